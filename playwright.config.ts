@@ -1,0 +1,31 @@
+import { defineConfig } from '@playwright/test';
+import { findChromium } from './src/cli/chromium.ts';
+
+const port = Number(process.env.TOMOLUX_TEST_PORT ?? 4179);
+
+const SOFTWARE_WEBGPU = [
+  '--enable-unsafe-webgpu',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-webgpu-adapter=swiftshader',
+  '--use-angle=swiftshader',
+];
+
+/** Browser tests, on the production build as `tomolux serve` serves it. */
+export default defineConfig({
+  testDir: 'e2e',
+  workers: 1,
+  timeout: 300_000,
+  expect: { timeout: 120_000 },
+  reporter: 'list',
+  use: {
+    baseURL: `http://127.0.0.1:${port}`,
+    viewport: { width: 1366, height: 768 },
+    launchOptions: { executablePath: findChromium(), args: SOFTWARE_WEBGPU },
+  },
+  projects: [
+    { name: 'generated', testIgnore: '**/*.data.spec.ts' },
+    { name: 'data', testMatch: '**/*.data.spec.ts' },
+  ],
+  webServer: { command: `node dist/cli/tomolux.js serve --port ${port}`, port },
+});

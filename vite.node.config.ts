@@ -1,0 +1,24 @@
+import { defineConfig } from 'vite';
+
+/** The two Node programs. The benchmark is one file that needs only Dawn, to copy to a GPU host. */
+export default defineConfig(({ mode }) =>
+  mode === 'bench'
+    ? {
+        publicDir: false,
+        ssr: { noExternal: true, external: ['webgpu'] },
+        build: {
+          ssr: 'bench/main.ts',
+          outDir: 'build/bench',
+          rolldownOptions: { output: { entryFileNames: 'bench.mjs', codeSplitting: false } },
+        },
+      }
+    : {
+        publicDir: false,
+        ssr: { noExternal: ['wesl', 'wgsl_reflect'] },
+        build: {
+          ssr: 'src/cli/main.ts',
+          outDir: 'dist/cli',
+          rolldownOptions: { output: { entryFileNames: 'tomolux.js' } },
+        },
+      },
+);

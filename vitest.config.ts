@@ -1,0 +1,24 @@
+import { defineConfig } from 'vitest/config';
+import { softwareGpuEnvironment } from './src/cli/chromium.ts';
+
+// Tests run on SwiftShader, so they give the same numbers everywhere.
+// TOMOLUX_TEST_GPU=hardware runs them on this machine's own adapter.
+const env = process.env.TOMOLUX_TEST_GPU === 'hardware' ? {} : softwareGpuEnvironment();
+const shared = { env, testTimeout: 300_000, hookTimeout: 300_000 };
+
+export default defineConfig({
+  test: {
+    maxWorkers: 2,
+    projects: [
+      {
+        test: {
+          ...shared,
+          name: 'unit',
+          include: ['src/**/*.test.ts'],
+          exclude: ['**/*.data.test.ts'],
+        },
+      },
+      { test: { ...shared, name: 'data', include: ['src/**/*.data.test.ts'] } },
+    ],
+  },
+});
