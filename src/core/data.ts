@@ -1,0 +1,19 @@
+import type { Note } from './note';
+import type { Points } from './points';
+import type { Scan } from './scan';
+import type { Transform } from './transform';
+import type { Volume } from './volume';
+
+/** Everything that can be opened, computed or saved. It is plain data, so it crosses threads. */
+export type Data = Volume | Scan | Transform | Points;
+
+export type DataKind = Data['kind'];
+
+export type DataOfKind<Kind extends DataKind> = Extract<Data, { kind: Kind }>;
+
+/** Data as it comes from a file or a sample. */
+export interface Opened<D extends Data = Data> {
+  name: string;
+  data: D;
+  notes: Note[];
+}

@@ -1,0 +1,49 @@
+import { voxelCount, type Grid } from './grid';
+import type { Samples } from './samples';
+
+export interface Label {
+  value: number;
+  name: string;
+  /** Red, green and blue, from 0 to 255. */
+  colour: readonly [number, number, number];
+}
+
+/** What is known of an image apart from its voxels. */
+export interface ImageHeader {
+  grid: Grid;
+  /** Colour has three components, red first; a vector field has three, in LPS millimetres. */
+  content: 'intensity' | 'labels' | 'colour' | 'vectors';
+  /** Values for each voxel. */
+  components: number;
+  /** Time points. */
+  frames: number;
+  frameIntervalS?: number;
+  /** `HU`, `/mm`, `SUV`, `Gy` … */
+  unit?: string;
+  /** The DICOM modality code: `CT`, `MR`, `PT` … */
+  modality?: string;
+  /** The range that the file suggests showing. */
+  window?: readonly [low: number, high: number];
+  /** Low values are meant to be shown white. */
+  inverted?: boolean;
+  labels?: readonly Label[];
+  /** DICOM attributes, by keyword, that a derived series keeps: patient, study, frame of reference. */
+  dicom?: Readonly<Record<string, string>>;
+}
+
+/** An image in host memory. */
+export interface Volume extends ImageHeader {
+  kind: 'image';
+  /** True values, after any rescaling. Component runs fastest, then x, y, z and frame. */
+  data: Samples;
+}
+
+/** A volume of one intensity for each voxel, unless `header` says otherwise. */
+export function makeVolume(grid: Grid, data: Samples, header: Partial<ImageHeader> = {}): Volume {
+  return { content: 'intensity', components: 1, frames: 1, ...header, kind: 'image', grid, data };
+}
+
+export function frameOf(volume: Volume, frame: number): Samples {
+  const length = voxelCount(volume.grid) * volume.components;
+  return volume.data.subarray(frame * length, (frame + 1) * length);
+}

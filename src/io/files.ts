@@ -1,0 +1,57 @@
+import { FileError } from '../core/errors';
+
+/** A tree of files: the disk on the command line, or what was dropped on the page. Paths use `/`. */
+export interface Files {
+  /** The file at `path`, if there is one. */
+  get(path: string): Promise<Blob | undefined>;
+  /** The paths of all files below `folder`, at any depth; none if it is no folder. */
+  list(folder: string): Promise<string[]>;
+}
+
+/** A file that is being read, with the tree around it for the files that it refers to. */
+export interface Source {
+  files: Files;
+  path: string;
+  blob: Blob;
+}
+
+export function memoryFiles(blobs: ReadonlyMap<string, Blob>): Files {
+  return {
+    get: async (path) => blobs.get(path),
+    list: async (folder) =>
+      [...blobs.keys()].filter((path) => folder === '' || path.startsWith(`${folder}/`)),
+  };
+}
+
+export async function sourceAt(files: Files, path: string): Promise<Source> {
+  const blob = await files.get(path);
+  if (!blob) throw new FileError(path, 'there is no such file');
+  return { files, path, blob };
+}
+
+export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
+
+/** The path that `reference`, written in the file at `from`, points to. It may use backslashes. */
+export function resolvePath(from: string, reference: string): string {
+  const written = reference.replaceAll('\\', '/');
+  const absolute = /^(\/|[a-z]:)/i.test(written);
+  const joined = absolute ? written : from.slice(0, from.lastIndexOf('/') + 1) + written;
+  const parts: string[] = [];
+  for (const part of joined.split('/')) {
+    if (part === '..' && parts.length > 0 && parts.at(-1) !== '..') parts.pop();
+    else if (part !== '.' && part !== '') parts.push(part);
+  }
+  return (joined.startsWith('/') ? '/' : '') + parts.join('/');
+}
+
+export function hasExtension(path: string, extensions: readonly string[]): boolean {
+  return extensions.some((extension) => path.toLowerCase().endsWith(extension));
+}
+
+/** Files that systems leave in folders, such as `.DS_Store` and `._proj_01.tif`. */
+export const isHidden = (path: string): boolean => baseName(path).startsWith('.');
+
+/** Compares names so that `proj_2` comes before `proj_10`. */
+export const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
