@@ -1,0 +1,75 @@
+import { Kernel, type KernelOptions } from './kernel';
+import { Scheduler } from './scheduler';
+import { Stream } from './stream';
+import { Transfers } from './transfers';
+
+export interface AdapterSummary {
+  name: string;
+  /** The adapter is a CPU program: right, but about ten thousand times slower than a large GPU. */
+  software: boolean;
+  /** Samplers can interpolate 32-bit floats. */
+  filterable: boolean;
+}
+
+export interface DeviceOptions {
+  /** Someone is looking, so submissions should last about a frame. */
+  interactive?: boolean;
+  /** Ask only for what every adapter has: the default limits and no optional feature. */
+  minimal?: boolean;
+  /** The most GPU memory to allocate. WebGPU does not tell how much there is. */
+  budgetBytes?: number;
+}
+
+const RAISED_LIMITS = [
+  'maxBufferSize',
+  'maxStorageBufferBindingSize',
+  'maxTextureArrayLayers',
+  'maxTextureDimension2D',
+  'maxTextureDimension3D',
+] as const;
+
+/** What all work on one `GPUDevice` shares. Methods reach it through a `Gpu`. */
+export class Device {
+  readonly stream: Stream;
+  readonly transfers: Transfers;
+  readonly scheduler: Scheduler;
+  readonly linearSampler: GPUSampler;
+  readonly budgetBytes: number;
+  allocatedBytes = 0;
+  private readonly kernels = new Map<string, Promise<Kernel>>();
+
+  private constructor(
+    readonly handle: GPUDevice,
+    readonly info: AdapterSummary,
+    options: DeviceOptions,
+  ) {
+    this.stream = new Stream(handle);
+    this.transfers = new Transfers(handle, this.stream);
+    this.scheduler = new Scheduler(options.interactive && !info.software ? 16 : 100);
+    this.linearSampler = handle.createSampler({ magFilter: 'linear', minFilter: 'linear' });
+    this.budgetBytes = options.budgetBytes ?? Infinity;
+  }
+
+  /** The best device that `api` offers, if it offers any. */
+  static async open(api: GPU, options: DeviceOptions = {}): Promise<Device | undefined> {
+    const adapter = await api.requestAdapter({ powerPreference: 'high-performance' });
+    if (!adapter) return undefined;
+    const filterable = !options.minimal && adapter.features.has('float32-filterable');
+    const limits = options.minimal ? [] : RAISED_LIMITS;
+    const handle = await adapter.requestDevice({
+      requiredFeatures: filterable ? ['float32-filterable'] : [],
+      requiredLimits: Object.fromEntries(limits.map((limit) => [limit, adapter.limits[limit]])),
+    });
+    const { vendor, architecture, device, isFallbackAdapter } = adapter.info;
+    const software = isFallbackAdapter || /swiftshader|llvmpipe/i.test(architecture + device);
+    const name = software ? 'Software WebGPU' : device || `${vendor} ${architecture}`.trim();
+    return new Device(handle, { name: name || 'GPU', software, filterable }, options);
+  }
+
+  kernel(name: string, options: KernelOptions): Promise<Kernel> {
+    const key = name + JSON.stringify(options);
+    const kernel = this.kernels.get(key) ?? Kernel.compile(this, name, options);
+    this.kernels.set(key, kernel);
+    return kernel;
+  }
+}

@@ -1,0 +1,189 @@
+import { InputError } from '../core/errors';
+import { formatBytes, formatSize } from '../core/format';
+import { product, type Vec3 } from '../core/vec';
+import type { Device } from './device';
+import type { Kernel, KernelOptions } from './kernel';
+import {
+  COMPONENTS,
+  type DeviceBuffer,
+  type DeviceTexture,
+  type Resource,
+  type TextureFormat,
+} from './resources';
+import type { Batch, Workload } from './scheduler';
+
+let nextResourceId = 0;
+
+/** The scope that owns each live resource. */
+const owners = new WeakMap<Resource, Gpu>();
+
+/**
+ * A device as one piece of work sees it. It owns what it allocates and the scopes that it opens,
+ * and `dispose` frees them all. New memory is zero. Calls take effect in the order they are made.
+ */
+export class Gpu {
+  private readonly resources = new Set<Resource>();
+  private readonly scopes = new Set<Gpu>();
+
+  constructor(
+    readonly device: Device,
+    private readonly parent?: Gpu,
+  ) {}
+
+  get limits(): GPUSupportedLimits {
+    return this.device.handle.limits;
+  }
+
+  /** What is left of the memory budget. */
+  get freeBytes(): number {
+    return this.device.budgetBytes - this.device.allocatedBytes;
+  }
+
+  scope(): Gpu {
+    const scope = new Gpu(this.device, this);
+    this.scopes.add(scope);
+    return scope;
+  }
+
+  /** Runs `work` in a scope that ends with it. */
+  async withScope<T>(work: (gpu: Gpu) => Promise<T>): Promise<T> {
+    const scope = this.scope();
+    try {
+      return await work(scope);
+    } finally {
+      scope.dispose();
+    }
+  }
+
+  /** The entry point of `shaders/<name>.wesl`, compiled once for each device and set of options. */
+  kernel(name: string, options: KernelOptions = {}): Promise<Kernel> {
+    return this.device.kernel(name, options);
+  }
+
+  batches(workload: Workload): Generator<Batch> {
+    return this.device.scheduler.batches(workload);
+  }
+
+  /** A storage buffer of so many bytes, or holding this data. */
+  buffer(content: number | ArrayBufferView): DeviceBuffer {
+    const bytes = 4 * Math.ceil((typeof content === 'number' ? content : content.byteLength) / 4);
+    this.checkRoom(bytes);
+    const { STORAGE, INDIRECT, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    const usage = STORAGE | INDIRECT | COPY_SRC | COPY_DST;
+    const handle = this.device.handle.createBuffer({ size: bytes, usage });
+    const buffer = this.own({ kind: 'buffer', id: nextResourceId++, bytes, handle });
+    if (typeof content !== 'number') this.write(buffer, content);
+    return buffer;
+  }
+
+  /** A `texture_3d`. Unlike a buffer, it may be larger than a storage binding. */
+  texture(size: Vec3, format: TextureFormat = 'r32float'): DeviceTexture {
+    const side = this.limits.maxTextureDimension3D;
+    return this.createTexture('3d', size, [side, side, side], format);
+  }
+
+  /** A `texture_2d_array`, which may be wider and higher than a 3D texture. */
+  layers(size: Vec3, format: TextureFormat = 'r32float'): DeviceTexture {
+    const { maxTextureDimension2D: side, maxTextureArrayLayers } = this.limits;
+    return this.createTexture('2d-array', size, [side, side, maxTextureArrayLayers], format);
+  }
+
+  /** Writes at byte `start` of a buffer, or from slice `start` of a texture. */
+  write(target: Resource, data: ArrayBufferView, start = 0): void {
+    if (target.kind === 'buffer') this.device.transfers.writeBuffer(target, data, start);
+    else this.device.transfers.writeTexture(target, data, start);
+  }
+
+  /** All of `source`. Leave a texture unchanged until its data arrives. */
+  read(source: Resource): Promise<ArrayBuffer> {
+    return source.kind === 'buffer'
+      ? this.device.transfers.readBuffer(source, 0, source.bytes)
+      : this.readBlock(source, [0, 0, 0], source.size);
+  }
+
+  readBlock(source: DeviceTexture, first: Vec3, size: Vec3): Promise<ArrayBuffer> {
+    return this.device.transfers.readTexture(source, first, size);
+  }
+
+  /** Copies between two textures, or two buffers, of one size. */
+  copy<R extends Resource>(from: R, to: R): void {
+    const encoder = this.device.stream.encoder();
+    if (from.kind === 'buffer') {
+      encoder.copyBufferToBuffer(from.handle, 0, to.handle as GPUBuffer, 0, from.bytes);
+    } else {
+      const texture = to.handle as GPUTexture;
+      encoder.copyTextureToTexture({ texture: from.handle }, { texture }, [...from.size]);
+    }
+  }
+
+  clear(buffer: DeviceBuffer): void {
+    this.device.stream.encoder().clearBuffer(buffer.handle);
+  }
+
+  /** Waits for all work so far, and throws if any of it failed. */
+  finish(): Promise<void> {
+    return this.device.stream.finish();
+  }
+
+  /** Takes `resource` from its owner, so that it lives as long as this scope. */
+  adopt(resource: Resource): void {
+    owners.get(resource)?.resources.delete(resource);
+    owners.set(resource, this);
+    this.resources.add(resource);
+  }
+
+  /** Frees `resource` before the scope ends, if this scope owns it. */
+  free(resource: Resource): void {
+    if (!this.resources.delete(resource)) return;
+    // Work that is already submitted keeps the memory alive; work that is only recorded would fail.
+    this.device.stream.flush();
+    resource.handle.destroy();
+    this.device.allocatedBytes -= resource.bytes;
+  }
+
+  dispose(): void {
+    for (const scope of this.scopes) scope.dispose();
+    for (const resource of this.resources) this.free(resource);
+    this.parent?.scopes.delete(this);
+  }
+
+  /** Refuses work that needs more than is left of the budget. */
+  checkRoom(bytes: number): void {
+    if (bytes > this.freeBytes) {
+      throw new InputError(
+        `This needs ${formatBytes(bytes)} of GPU memory, and ${formatBytes(this.freeBytes)} of the ` +
+          `${formatBytes(this.device.budgetBytes)} budget is free.`,
+      );
+    }
+  }
+
+  private own<R extends Resource>(resource: R): R {
+    this.device.allocatedBytes += resource.bytes;
+    this.adopt(resource);
+    return resource;
+  }
+
+  private createTexture(
+    dimension: '3d' | '2d-array',
+    size: Vec3,
+    largest: Vec3,
+    format: TextureFormat,
+  ): DeviceTexture {
+    if (size.some((extent, axis) => extent > largest[axis])) {
+      throw new InputError(
+        `${formatSize(size)} is larger than this GPU's limit of ${formatSize(largest)}.`,
+      );
+    }
+    const bytes = product(size) * 4 * COMPONENTS[format];
+    this.checkRoom(bytes);
+    const { TEXTURE_BINDING, STORAGE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;
+    const handle = this.device.handle.createTexture({
+      size: [...size],
+      dimension: dimension === '3d' ? '3d' : '2d',
+      format,
+      usage: TEXTURE_BINDING | STORAGE_BINDING | COPY_SRC | COPY_DST,
+    });
+    const view = handle.createView({ dimension });
+    return this.own({ kind: 'texture', id: nextResourceId++, bytes, handle, view, size, format });
+  }
+}

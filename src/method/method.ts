@@ -1,0 +1,80 @@
+import type { z } from 'zod';
+import type { Data, DataKind, DataOfKind } from '../core/data';
+import type { Note } from '../core/note';
+import type { Volume } from '../core/volume';
+import type { Gpu } from '../gpu/gpu';
+import type { GpuVolume } from '../gpu/volume';
+import type { Stages } from './stages';
+
+/** Data as methods see it: images on the GPU, and all else in host memory. */
+export type Value = GpuVolume | Exclude<Data, Volume>;
+
+/** The kind of data that an input takes; a `?` makes it optional. */
+export type InputKind = DataKind | `${DataKind}?`;
+
+type ValueOfKind<Kind extends DataKind> = Kind extends 'image' ? GpuVolume : DataOfKind<Kind>;
+
+export type Inputs<Kinds extends Record<string, InputKind>> = {
+  [Name in keyof Kinds]: Kinds[Name] extends `${infer Kind extends DataKind}?`
+    ? ValueOfKind<Kind> | undefined
+    : ValueOfKind<Kinds[Name] & DataKind>;
+};
+
+/** What a method yields. A field that is left out keeps its value from the step before. */
+export interface Step {
+  /**
+   * The results so far, by name; the first is the main one. A texture here is drawn while it is
+   * written, and outlives the job, until a later step puts another under its name.
+   */
+  outputs?: Record<string, Value>;
+  /** From 0 to 1. */
+  progress: number;
+  /** A point on each plotted curve. Give a promise, so that the job never waits for the number. */
+  metrics?: Record<string, number | Promise<number>>;
+  /** Added to the earlier ones. */
+  notes?: Note[];
+  /** The values in force for parameters that were left to the method. */
+  chosen?: Record<string, unknown>;
+  /** For such parameters, the range that a slider should span on this data. */
+  spans?: Record<string, readonly [min: number, max: number]>;
+  /** Facts about the result, which `--json` prints. */
+  report?: Record<string, unknown>;
+}
+
+/** A run's link to the engine. */
+export interface Context<Params = Record<string, unknown>> {
+  /** The parameters now. Those marked `live` may change from one step to the next. */
+  params(): Params;
+  stages: Stages;
+}
+
+export type Task = 'reconstruct' | 'project' | 'register' | 'segment';
+
+export interface Method<
+  Kinds extends Record<string, InputKind> = Record<string, InputKind>,
+  Schema extends z.ZodObject = z.ZodObject,
+> {
+  /** Unique among all methods. */
+  id: string;
+  task: Task;
+  title: string;
+  /** A sentence on what it is good for. */
+  summary: string;
+  inputs: Kinds;
+  params: Schema;
+  /** Records a short piece of GPU work, yields, and repeats. `gpu` is the job's own scope. */
+  run(
+    gpu: Gpu,
+    inputs: Inputs<Kinds>,
+    params: z.output<Schema>,
+    context: Context<z.output<Schema>>,
+  ): AsyncGenerator<Step, void, void>;
+}
+
+/** Checks a method against its own inputs and schema, and returns it fit for a list of methods. */
+export function defineMethod<
+  const Kinds extends Record<string, InputKind>,
+  Schema extends z.ZodObject,
+>(method: Method<Kinds, Schema>): Method {
+  return method as unknown as Method;
+}
