@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { voxelCount } from '../core/grid';
+import { createGpuVolume } from '../gpu/volume';
+import { defineMethod } from '../method/method';
+import { choice, override, quantity } from '../method/params';
+import { createBackprojector } from './backproject';
+import { redundancyOf } from './coverage';
+import { rowsSeen, uprightGeometry } from './geometry';
+import { LineIntegrals } from './line-integrals';
+import { gridParams, outputGrid } from './output-grid';
+import { createRampFilter, paddedGeometry } from './ramp-filter';
+import { rayWeights } from './ray-weights';
+import { createUnroller } from './unroll';
+
+const params = z.strictObject({
+  filter: choice({
+    label: 'Filter',
+    help: 'Ram-Lak is the sharpest and noisiest; each one after it is smoother.',
+    options: {
+      'ram-lak': 'Ram-Lak',
+      'shepp-logan': 'Shepp-Logan',
+      cosine: 'Cosine',
+      hamming: 'Hamming',
+      hann: 'Hann',
+    },
+    initial: 'ram-lak',
+  }),
+  cutoff: quantity({
+    label: 'Cut-off',
+    help: 'Finer detail than this is removed, and its noise with it.',
+    unit: '× Nyquist',
+    min: 0.05,
+    max: 1,
+    initial: 1,
+  }),
+  centreColumn: override({
+    label: 'Axis column',
+    help: 'Where the rotation axis falls on the detector. A wrong value doubles every edge.',
+    unit: 'px',
+    min: -1e5,
+    max: 1e5,
+  }),
+  ...gridParams,
+  shortScan: choice({
+    label: 'Short-scan weights',
+    help: 'Shares the weight of rays that an arc under 360° measures twice.',
+    options: { auto: 'When the arc calls for them', off: 'Off' },
+    initial: 'auto',
+    advanced: true,
+  }),
+});
+
+/** Feldkamp, Davis and Kress. For one row of a fan or parallel beam it is filtered backprojection. */
+export const fdk = defineMethod({
+  id: 'fdk',
+  task: 'reconstruct',
+  title: 'FDK',
+  summary: 'Filtered backprojection: one fast pass, for scans with many views.',
+  inputs: { scan: 'scan' },
+  params,
+  async *run(gpu, { scan }, params, { stages }) {
+    const statedColumn = scan.geometry.centreColumn;
+    const centreColumn = params.centreColumn ?? statedColumn;
+    const geometry = { ...scan.geometry, centreColumn };
+    const upright = uprightGeometry(geometry);
+    const redundancy = redundancyOf(upright, params.shortScan);
+    const { grid, chosen, spans, notes } = outputGrid(geometry, params);
+    const image = createGpuVolume(gpu, grid, { unit: '/mm', modality: 'CT' });
+
+    const lines = await stages.get('line integrals', scan, {}, (scope) =>
+      LineIntegrals.create(scope, scan),
+    );
+    const unroll = await createUnroller(gpu, geometry, lines.chunkViews);
+    const weights = await rayWeights(gpu, upright, redundancy);
+    const filter = await createRampFilter(gpu, upright, params, weights, lines.chunkViews);
+    const backproject = await createBackprojector(gpu, paddedGeometry(upright), grid);
+    const views = scan.views.length;
+    yield {
+      outputs: { image },
+      progress: 0,
+      notes: [...lines.notes, ...redundancy.notes, ...notes],
+      chosen: { ...chosen, centreColumn },
+      spans: { ...spans, centreColumn: [statedColumn - 10, statedColumn + 10] },
+      report: {
+        geometry: { ...geometry, views, airIntensity: lines.air || undefined },
+        weights: redundancy.weights,
+      },
+    };
+
+    const rows = rowsSeen(upright, grid);
+    const cost = voxelCount(grid) + 10 * geometry.columns * (rows[1] - rows[0] + 1);
+    for (const { first, count } of gpu.batches({ kind: 'fdk', items: views, cost })) {
+      for (const batch of lines.batches(first, count)) {
+        backproject(filter(unroll(batch), rows), image.texture);
+      }
+      yield { progress: (first + count) / views };
+    }
+  },
+});

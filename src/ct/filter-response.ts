@@ -1,0 +1,36 @@
+/** Each window's gain at `f`, which runs from 0 to 1 at the cut-off. */
+const WINDOWS = {
+  'ram-lak': () => 1,
+  'shepp-logan': (f) => (f === 0 ? 1 : Math.sin((Math.PI * f) / 2) / ((Math.PI * f) / 2)),
+  cosine: (f) => Math.cos((Math.PI * f) / 2),
+  hamming: (f) => 0.54 + 0.46 * Math.cos(Math.PI * f),
+  hann: (f) => 0.5 + 0.5 * Math.cos(Math.PI * f),
+} satisfies Record<string, (f: number) => number>;
+
+export interface FilterShape {
+  filter: keyof typeof WINDOWS;
+  /** As a share of the Nyquist frequency. */
+  cutoff: number;
+}
+
+/**
+ * The filter's gain at each frequency of a transform of even `length`, for pixels of unit pitch.
+ *
+ * The ramp is the transform of its band-limited kernel, h[0] = 1/4 and h[n] = -1/(πn)² for odd n.
+ * Sampling |f| itself would leave no gain at zero frequency, and shift every value in the image.
+ */
+export function filterResponse(length: number, { filter, cutoff }: FilterShape): Float64Array {
+  const half = length / 2;
+  const cosines = new Float64Array(length).map((_, i) => Math.cos((2 * Math.PI * i) / length));
+  const response = new Float64Array(length);
+  for (let k = 0; k <= cutoff * half; k++) {
+    let ramp = 1 / 4;
+    for (let n = 1, turn = k; n < half; n += 2) {
+      ramp -= (2 * cosines[turn]) / (Math.PI * Math.PI * n * n);
+      turn += 2 * k;
+      if (turn >= length) turn -= length;
+    }
+    response[k] = response[(length - k) % length] = ramp * WINDOWS[filter](k / (cutoff * half));
+  }
+  return response;
+}

@@ -1,0 +1,127 @@
+import { InputError } from '../core/errors';
+import { formatNumber } from '../core/format';
+import { info, type Note } from '../core/note';
+import { asFloat32 } from '../core/samples';
+import type { Scan } from '../core/scan';
+import { clamp } from '../core/vec';
+import type { Gpu } from '../gpu/gpu';
+import type { Bindings, Kernel } from '../gpu/kernel';
+import type { DeviceBuffer, DeviceTexture } from '../gpu/resources';
+import { estimateAir } from './air';
+
+/** Consecutive views, from `firstView` on, that lie in `texture` from `firstLayer` on. */
+export interface ViewBatch {
+  texture: DeviceTexture;
+  firstLayer: number;
+  firstView: number;
+  count: number;
+}
+
+const MAX_CHUNK_VIEWS = 64;
+const MAX_CHUNK_BYTES = 320 << 20;
+/** Chunks of several stages are alive at once, so each takes a small part of the free memory. */
+const CHUNK_SHARE = 1 / 8;
+/** The whole scan stays on the GPU, for the next run, if it takes no more than this part. */
+const RESIDENT_SHARE = 1 / 2;
+
+/** Counts of 8 and 16 bits go to the GPU as they are, and all else as floats. */
+function storedBits({ views }: Scan): number {
+  if (views.every((view) => view instanceof Uint8Array)) return 8;
+  return views.every((view) => view instanceof Uint16Array) ? 16 : 32;
+}
+
+function airOf(scan: Scan): { air: number; notes: Note[] } {
+  if (scan.values === 'line integral' || scan.flat || scan.airIntensity) {
+    return { air: scan.airIntensity ?? 0, notes: [] };
+  }
+  const air = estimateAir(scan);
+  if (!(air > 0)) throw new InputError('The projections are all dark; check "values".');
+  return { air, notes: [info(`The intensity of air is estimated as ${formatNumber(air)}.`)] };
+}
+
+/**
+ * A scan's line integrals on the GPU, in chunks of views. A view is uploaded when it is asked for.
+ * If the scan is too large to keep, all chunks share one texture, so read the views in order.
+ */
+export class LineIntegrals {
+  readonly chunkViews: number;
+  readonly resident: boolean;
+  private readonly chunks: DeviceTexture[];
+  /** For each chunk, the views that its layers hold. */
+  private readonly held: (number | undefined)[][];
+  private readonly stored: DeviceBuffer;
+  private readonly frames: Bindings;
+
+  private constructor(
+    private readonly gpu: Gpu,
+    private readonly scan: Scan,
+    private readonly kernel: Kernel,
+    private readonly bits: number,
+    /** Zero where it plays no part. */
+    readonly air: number,
+    readonly notes: Note[],
+  ) {
+    const { columns, rows } = scan.geometry;
+    const views = scan.views.length;
+    const viewBytes = 4 * columns * rows;
+    const chunkBytes = Math.min(MAX_CHUNK_BYTES, gpu.freeBytes * CHUNK_SHARE);
+    this.chunkViews = clamp(
+      Math.floor(chunkBytes / viewBytes),
+      1,
+      Math.min(views, MAX_CHUNK_VIEWS),
+    );
+    this.resident = views * viewBytes <= gpu.freeBytes * RESIDENT_SHARE;
+    this.chunks = Array.from(
+      { length: this.resident ? Math.ceil(views / this.chunkViews) : 1 },
+      () => gpu.layers([columns, rows, this.chunkViews]),
+    );
+    this.held = this.chunks.map(() => []);
+    this.stored = gpu.buffer(4 * this.wordsPerView);
+    this.frames = {
+      flat: scan.flat && gpu.buffer(scan.flat),
+      dark: scan.dark && gpu.buffer(scan.dark),
+    };
+  }
+
+  static async create(gpu: Gpu, scan: Scan): Promise<LineIntegrals> {
+    const bits = storedBits(scan);
+    const { air, notes } = airOf(scan);
+    const kernel = await gpu.kernel('ct/line_integrals', {
+      constants: { BITS: bits },
+      flags: { INTENSITY: scan.values === 'intensity', FLAT: !!scan.flat, DARK: !!scan.dark },
+    });
+    return new LineIntegrals(gpu, scan, kernel, bits, air, notes);
+  }
+
+  /** The `count` views from `first` on, in one batch for each chunk that they lie in. */
+  *batches(first: number, count: number): Generator<ViewBatch> {
+    for (let firstView = first; firstView < first + count;) {
+      const chunk = this.resident ? Math.floor(firstView / this.chunkViews) : 0;
+      const firstLayer = firstView % this.chunkViews;
+      const views = Math.min(first + count - firstView, this.chunkViews - firstLayer);
+      for (let offset = 0; offset < views; offset++) {
+        this.load(firstView + offset, chunk, firstLayer + offset);
+      }
+      yield { texture: this.chunks[chunk], firstLayer, firstView, count: views };
+      firstView += views;
+    }
+  }
+
+  private get wordsPerView(): number {
+    const { columns, rows } = this.scan.geometry;
+    return Math.ceil((columns * rows * this.bits) / 32);
+  }
+
+  private load(view: number, chunk: number, layer: number): void {
+    if (this.held[chunk][layer] === view) return;
+    const { columns, rows } = this.scan.geometry;
+    const samples = this.scan.views[view];
+    this.gpu.write(this.stored, this.bits === 32 ? asFloat32(samples) : samples);
+    const params = { size: [columns, rows], layer, air: this.air };
+    this.kernel.run({ ...this.frames, params, stored: this.stored, lines: this.chunks[chunk] }, [
+      columns,
+      rows,
+    ]);
+    this.held[chunk][layer] = view;
+  }
+}

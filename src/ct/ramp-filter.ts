@@ -1,0 +1,75 @@
+import { magnificationOf, type ScanGeometry } from '../core/scan';
+import { clamp } from '../core/vec';
+import type { Gpu } from '../gpu/gpu';
+import type { DeviceBuffer } from '../gpu/resources';
+import { filterResponse, type FilterShape } from './filter-response';
+import type { RowRange } from './geometry';
+import type { ViewBatch } from './line-integrals';
+
+/** Five radix-4 passes make 1024 points, which fill the default workgroup size and memory. */
+const MAX_PASSES = 5;
+
+/** `count` points on the unit circle, the one at `index` being `turns(index)` clockwise. */
+function phasors(count: number, turns: (index: number) => number): Float32Array {
+  const table = new Float32Array(2 * count);
+  for (let index = 0; index < count; index++) {
+    table[2 * index] = Math.cos(2 * Math.PI * turns(index));
+    table[2 * index + 1] = -Math.sin(2 * Math.PI * turns(index));
+  }
+  return table;
+}
+
+/** The detector that filtered views lie on: a column of zeros on each side ends them. */
+export function paddedGeometry(geometry: ScanGeometry): ScanGeometry {
+  return { ...geometry, columns: geometry.columns + 2, centreColumn: geometry.centreColumn + 1 };
+}
+
+/**
+ * Returns the step that weights and filters batches of up to `maxViews` views from a detector with
+ * no roll. Its result, on the `paddedGeometry`, backprojects with the weight 1/w² to attenuation.
+ */
+export async function createRampFilter(
+  gpu: Gpu,
+  geometry: ScanGeometry,
+  shape: FilterShape,
+  rayWeights: DeviceBuffer,
+  maxViews: number,
+): Promise<(batch: ViewBatch, needed: RowRange) => ViewBatch> {
+  const { columns, rows, pixelPitch } = geometry;
+  const passes = clamp(Math.floor(Math.log2(2 * columns) / 2), 2, MAX_PASSES);
+  const points = 4 ** passes;
+  const threads = points / 4;
+  const phases = Math.ceil((2 * columns) / points);
+  const length = phases * points;
+  const held = Math.ceil(columns / threads) * threads;
+  const kernel = await gpu.kernel('ct/ramp_filter', {
+    constants: { THREADS: threads, PASSES: passes, PHASES: phases, COLUMNS: columns },
+  });
+
+  // The filter acts on lengths at the axis, where a pixel is smaller by the magnification.
+  const gain = magnificationOf(geometry) / pixelPitch[0] / length;
+  const response = filterResponse(length, shape);
+  const byPhase = new Float32Array(length).map(
+    (_, i) => gain * response[phases * (i % points) + Math.floor(i / points)],
+  );
+  const tables = {
+    rayWeights,
+    response: gpu.buffer(byPhase),
+    twiddles: gpu.buffer(phasors(2 * threads, (i) => (i / 2 ** (31 - Math.clz32(i)) - 1) / 4 || 0)),
+    shifts: gpu.buffer(phasors(phases * held, (i) => (Math.floor(i / held) * (i % held)) / length)),
+  };
+  const detector = {
+    rows,
+    centre: [geometry.centreColumn, geometry.centreRow],
+    tangentPerPixel: pixelPitch.map((pitch) => pitch / (geometry.sourceToDetector ?? Infinity)),
+  };
+
+  const filtered = gpu.layers([paddedGeometry(geometry).columns, rows, maxViews]);
+  return ({ texture, firstLayer, firstView, count }, [firstRow, lastRow]) => {
+    const firstPair = firstRow >> 1;
+    const pairs = (lastRow >> 1) - firstPair + 1;
+    const params = { ...detector, firstPair, firstLayer, firstView };
+    kernel.runGroups({ ...tables, params, lines: texture, filtered }, [pairs, count]);
+    return { texture: filtered, firstLayer: 0, firstView, count };
+  };
+}

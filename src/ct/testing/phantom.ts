@@ -1,0 +1,95 @@
+import { plainGrid } from '../../core/grid';
+import { makeVolume } from '../../core/volume';
+import { writeMetaImage } from '../../io/formats/metaimage';
+
+/** A body with three inserts, none on a plane of symmetry. */
+export const PHANTOM = [
+  { centreMm: [1, -1, 0], radiiMm: [25, 21, 19], attenuationPerMm: 0.02 },
+  { centreMm: [12, 5, 3], radiiMm: [7, 7, 7], attenuationPerMm: 0.02 },
+  { centreMm: [-8, 8, -4], radiiMm: [7, 7, 7], attenuationPerMm: 0.01 },
+  { centreMm: [-3, -11, 2], radiiMm: [7, 7, 7], attenuationPerMm: 0.03 },
+];
+
+export const angles = (views, stepDeg, firstDeg = 0) =>
+  Array.from({ length: views }, (_, view) => firstDeg + view * stepDeg);
+
+export function testGeometry(changes = {}) {
+  const { columns = 64, rows = 48, beam = 'cone' } = changes;
+  return {
+    beam,
+    columns,
+    rows,
+    anglesDeg: angles(90, 4),
+    lengthUnit: 'mm',
+    ...(beam === 'parallel'
+      ? { pixelPitch: [1, 1] }
+      : { pixelPitch: [1.5, 1.5], sourceToAxis: 300, sourceToDetector: 450 }),
+    centreColumn: (columns - 1) / 2,
+    centreRow: (rows - 1) / 2,
+    detectorRollDeg: 0,
+    ...changes,
+  };
+}
+
+/** A point and the unit direction of a pixel's ray, straight from the formula in docs/scan-file.md. */
+export function referenceRay(geometry, view, column, row) {
+  const [angle, roll] = [geometry.anglesDeg[view], geometry.detectorRollDeg].map(
+    (deg) => (deg * Math.PI) / 180,
+  );
+  const u = (column - geometry.centreColumn) * geometry.pixelPitch[0];
+  const v = (row - geometry.centreRow) * geometry.pixelPitch[1];
+  const a = u * Math.cos(roll) + v * Math.sin(roll);
+  const b = v * Math.cos(roll) - u * Math.sin(roll);
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  if (geometry.beam === 'parallel')
+    return { point: [a * cos, -a * sin, b], direction: [sin, cos, 0] };
+  const { sourceToAxis, sourceToDetector } = geometry;
+  const ray = [a * cos + sourceToDetector * sin, sourceToDetector * cos - a * sin, b];
+  return {
+    point: [-sourceToAxis * sin, -sourceToAxis * cos, 0],
+    direction: ray.map((part) => part / Math.hypot(...ray)),
+  };
+}
+
+function chord({ centreMm, radiiMm }, { point, direction }) {
+  let [a, b, c] = [0, 0, -1];
+  for (let axis = 0; axis < 3; axis++) {
+    const start = (point[axis] - centreMm[axis]) / radiiMm[axis];
+    const step = direction[axis] / radiiMm[axis];
+    a += step * step;
+    b += start * step;
+    c += start * start;
+  }
+  return (2 * Math.sqrt(Math.max(0, b * b - a * c))) / a;
+}
+
+/** Exact line integrals through axis-aligned ellipsoids, worked out in float64. */
+export function exactScan(geometry, phantom = PHANTOM) {
+  const { columns, rows, anglesDeg } = geometry;
+  const views = anglesDeg.map((_, view) =>
+    new Float32Array(columns * rows).map((_, pixel) => {
+      const ray = referenceRay(geometry, view, pixel % columns, Math.floor(pixel / columns));
+      return phantom.reduce((sum, shape) => sum + shape.attenuationPerMm * chord(shape, ray), 0);
+    }),
+  );
+  return { kind: 'scan', geometry, values: 'line integral', views };
+}
+
+/** A scan of line integrals as a scan file and a stack, by file name. */
+export async function scanFiles({ geometry, views }, changes = {}) {
+  const { columns, rows } = geometry;
+  const stack = new Float32Array(columns * rows * views.length);
+  views.forEach((view, index) => stack.set(view, index * view.length));
+  const volume = makeVolume(plainGrid([columns, rows, views.length]), stack);
+  const file = {
+    version: 1,
+    projections: 'stack.mha',
+    values: 'line integral',
+    ...geometry,
+    ...changes,
+  };
+  return {
+    'scan.json': JSON.stringify(file),
+    'stack.mha': new Uint8Array(await writeMetaImage(volume).arrayBuffer()),
+  };
+}
