@@ -1,0 +1,59 @@
+import { execSync } from 'node:child_process';
+import { parseArgs } from 'node:util';
+import { withEngine } from '../src/cli/with-engine';
+import { messageOf } from '../src/core/errors';
+import { Engine } from '../src/engine/engine';
+import type { Benchmark, Measurement } from './measure';
+
+const modules = import.meta.glob<Record<string, Benchmark>>('./cases/*.ts', { eager: true });
+const benchmarks = Object.values(modules).flatMap((module) => Object.entries(module));
+
+const { values: options, positionals: names } = parseArgs({
+  allowPositionals: true,
+  options: { peer: { type: 'string' }, small: { type: 'boolean' } },
+});
+
+/** Runs the peer, whose table has rows of case, library, operation and seconds with data on the GPU. */
+function comparePeer(command: string, results: Measurement[]): void {
+  const table = execSync(command, { encoding: 'utf8' });
+  console.log(`\n${table}`);
+  for (const { name, seconds, peer } of results) {
+    const rows = peer
+      ? table.matchAll(new RegExp(`^${peer[0]} +(.+?) +${peer[1]} +([\\d.]+)`, 'gm'))
+      : [];
+    for (const [, library, time] of rows) {
+      console.log(`${name}: ${(Number(time) / seconds).toFixed(2)} times as fast as ${library}`);
+    }
+  }
+}
+
+const unknown = names.find((name) => !benchmarks.some(([known]) => known === name));
+if (unknown)
+  throw new Error(
+    `no benchmark ${unknown}; there are ${benchmarks.map(([name]) => name).join(', ')}`,
+  );
+
+await withEngine({}, async ({ gpu: { device } }) => {
+  const small = options.small ?? device.info.software;
+  console.log(
+    `${device.info.name}${small ? ': reduced sizes, so these times compare with nothing' : ''}`,
+  );
+  const results: Measurement[] = [];
+  for (const [name, benchmark] of benchmarks) {
+    if (names.length > 0 && !names.includes(name)) continue;
+    const engine = new Engine(device);
+    try {
+      for await (const result of benchmark(engine, small)) {
+        console.log(
+          `${result.name.padEnd(56)}${result.seconds.toFixed(4).padStart(9)} s  ${result.checked}`,
+        );
+        results.push(result);
+      }
+    } catch (error) {
+      console.error(`${name} failed: ${messageOf(error)}`);
+      process.exitCode = 1;
+    }
+    engine.gpu.dispose();
+  }
+  if (options.peer) comparePeer(options.peer, results);
+});

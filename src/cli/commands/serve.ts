@@ -1,0 +1,29 @@
+import { Command, InvalidArgumentError } from 'commander';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { fileURLToPath } from 'node:url';
+import sirv from 'sirv';
+import { InputError, messageOf } from '../../core/errors';
+
+const DEFAULT_PORT = 4173;
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65535) {
+    throw new InvalidArgumentError('A port is a number from 0 to 65535.');
+  }
+  return Number(text);
+}
+
+export const serveCommand = new Command('serve')
+  .description('Serve the workbench to this machine.')
+  .option('--port <N>', 'The port; 0 picks a free one.', parsePort, DEFAULT_PORT)
+  .action(async ({ port }: { port: number }) => {
+    // The program is built into dist/cli, and the workbench into dist/web.
+    const site = fileURLToPath(new URL(/* @vite-ignore */ '../web', import.meta.url));
+    const server = createServer(sirv(site, { etag: true, maxAge: 0 })).listen(port, '127.0.0.1');
+    await once(server, 'listening').catch((error) => {
+      throw new InputError(`--port ${port} cannot be used: ${messageOf(error)}`);
+    });
+    console.log(`Tomolux is at http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  });

@@ -1,0 +1,20 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { version } from '../../package.json';
+import { messageOf } from '../core/errors';
+import { ctCommands } from './commands/ct';
+import { serveCommand } from './commands/serve';
+import { printLine } from './progress';
+
+const program = new Command('tomolux')
+  .description(
+    'Medical imaging on WebGPU. For research and teaching; not a certified medical device.',
+  )
+  .version(version);
+
+for (const command of [serveCommand, ...ctCommands]) program.addCommand(command);
+
+program.parseAsync().catch((error: unknown) => {
+  printLine(`error: ${messageOf(error)}`);
+  process.exitCode = 1;
+});

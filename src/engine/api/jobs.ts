@@ -1,0 +1,50 @@
+import { describeMethod, METHODS, SAMPLES, type MethodInfo } from '../catalogue';
+import type { Engine, EngineState } from '../engine';
+import type { JobRequest } from '../job';
+
+/** The page hears of changes at most this often. */
+const UPDATE_MS = 40;
+
+export interface Catalogue {
+  methods: MethodInfo[];
+  samples: { id: string; title: string; summary: string }[];
+}
+
+export type JobCommand = 'pause' | 'resume' | 'step' | 'cancel';
+
+export interface JobsApi {
+  catalogue(): Catalogue;
+  state(): EngineState;
+  subscribe(listener: (state: EngineState) => unknown): void;
+  addSample(id: string): Promise<string[]>;
+  remove(dataset: string): Promise<void>;
+  start(request: JobRequest): void;
+  adjust(request: JobRequest): void;
+  command(command: JobCommand): void;
+}
+
+export function jobsApi(engine: Engine): JobsApi {
+  return {
+    catalogue: () => ({
+      methods: METHODS.map(describeMethod),
+      samples: SAMPLES.map(({ id, title, summary }) => ({ id, title, summary })),
+    }),
+    state: () => engine.state,
+    subscribe(listener) {
+      let waiting = false;
+      engine.subscribe(() => {
+        if (waiting) return;
+        waiting = true;
+        setTimeout(() => {
+          waiting = false;
+          listener(engine.state);
+        }, UPDATE_MS);
+      });
+    },
+    addSample: (id) => engine.addSample(id),
+    remove: (dataset) => engine.remove(dataset),
+    start: (request) => void engine.start(request),
+    adjust: (request) => void engine.adjust(request),
+    command: (command) => engine.job?.[command](),
+  };
+}

@@ -1,0 +1,140 @@
+import type { Data, DataKind, Opened } from '../core/data';
+import { InputError } from '../core/errors';
+import type { Note } from '../core/note';
+import type { ScanGeometry } from '../core/scan';
+import type { ImageHeader } from '../core/volume';
+import type { Gpu } from '../gpu/gpu';
+import { downloadVolume, headerOf, uploadVolume, type GpuVolume } from '../gpu/volume';
+import type { Value } from '../method/method';
+
+/** What made a result. */
+export interface Provenance {
+  method: string;
+  params: Record<string, unknown>;
+  /** Dataset ids, by input name. */
+  inputs: Record<string, string>;
+  output: string;
+  /** False while it is being computed, and if it was stopped early. */
+  complete: boolean;
+}
+
+/** All that the page knows of a dataset. It is replaced, never changed. */
+export interface DatasetInfo {
+  id: string;
+  name: string;
+  kind: DataKind;
+  notes: Note[];
+  image?: ImageHeader;
+  geometry?: ScanGeometry;
+  provenance?: Provenance;
+}
+
+/** An opened image starts in host memory and a result on the GPU; each is copied when needed. */
+interface Dataset {
+  info: DatasetInfo;
+  host?: Data;
+  onGpu?: GpuVolume;
+  /** Rises whenever the voxels change. */
+  revision: number;
+}
+
+function summary(value: Data | Value): Pick<DatasetInfo, 'kind' | 'image' | 'geometry'> {
+  if (value.kind === 'image') return { kind: 'image', image: headerOf(value) };
+  return { kind: value.kind, geometry: value.kind === 'scan' ? value.geometry : undefined };
+}
+
+/** The open data and the results, by id. */
+export class Datasets {
+  private readonly entries = new Map<string, Dataset>();
+  private created = 0;
+
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly onChange: () => void,
+  ) {}
+
+  list(): DatasetInfo[] {
+    return [...this.entries.values()].map(({ info }) => info);
+  }
+
+  has(id: string): boolean {
+    return this.entries.has(id);
+  }
+
+  info(id: string): DatasetInfo {
+    return this.entry(id).info;
+  }
+
+  revision(id: string): number {
+    return this.entry(id).revision;
+  }
+
+  newId(): string {
+    return `d${++this.created}`;
+  }
+
+  add({ name, data, notes }: Opened): string {
+    const id = this.newId();
+    this.entries.set(id, { info: { id, name, notes, ...summary(data) }, host: data, revision: 0 });
+    this.onChange();
+    return id;
+  }
+
+  /** Makes `value` the content of `id`, new or not, and takes over its texture. */
+  put(id: string, value: Value, details: Pick<DatasetInfo, 'name'> & Partial<DatasetInfo>): void {
+    const before = this.entries.get(id);
+    const onGpu = value.kind === 'image' ? value : undefined;
+    if (onGpu) this.gpu.adopt(onGpu.texture);
+    this.entries.set(id, {
+      info: { notes: [], ...details, id, ...summary(value) },
+      host: value.kind === 'image' ? undefined : value,
+      onGpu,
+      revision: (before?.revision ?? 0) + 1,
+    });
+    if (before?.onGpu && before.onGpu.texture !== onGpu?.texture)
+      this.gpu.free(before.onGpu.texture);
+    this.onChange();
+  }
+
+  update(id: string, changes: Partial<DatasetInfo>): void {
+    const entry = this.entry(id);
+    entry.info = { ...entry.info, ...changes };
+    this.onChange();
+  }
+
+  /** Records that the texture of `id` was written. */
+  touch(id: string): void {
+    const entry = this.entry(id);
+    if (entry.onGpu) entry.host = undefined;
+    entry.revision++;
+    this.onChange();
+  }
+
+  /** The dataset as a method or the renderer takes it. An image gives its first frame. */
+  value(id: string): Value {
+    const entry = this.entry(id);
+    if (entry.host?.kind === 'image') entry.onGpu ??= uploadVolume(this.gpu, entry.host);
+    return (entry.onGpu ?? entry.host) as Value;
+  }
+
+  /** The dataset in host memory. */
+  async data(id: string): Promise<Data> {
+    const { host, onGpu } = this.entry(id);
+    return host ?? downloadVolume(this.gpu, onGpu as GpuVolume);
+  }
+
+  /** Returns the objects that stood for the dataset, under which stages may be kept. */
+  remove(id: string): object[] {
+    const { host, onGpu } = this.entry(id);
+    this.entries.delete(id);
+    if (onGpu) this.gpu.free(onGpu.texture);
+    this.onChange();
+    return [host, onGpu].filter((value) => value !== undefined);
+  }
+
+  private entry(id: string): Dataset {
+    const entry = this.entries.get(id);
+    if (!entry) throw new InputError('That dataset is no longer open.');
+    return entry;
+  }
+}

@@ -1,0 +1,128 @@
+import { InputError } from '../core/errors';
+import { validate } from '../core/validate';
+import type { Device } from '../gpu/device';
+import { Gpu } from '../gpu/gpu';
+import type { Method } from '../method/method';
+import { describeParams } from '../method/params';
+import { Stages } from '../method/stages';
+import { findById, METHODS, SAMPLES } from './catalogue';
+import { Datasets, type DatasetInfo } from './datasets';
+import { Job, type JobInfo, type JobRequest } from './job';
+
+export interface EngineState {
+  datasets: DatasetInfo[];
+  /** The running job, or the last one. */
+  job?: JobInfo;
+  allocatedBytes: number;
+}
+
+/** Datasets and jobs on one device: what the page and the command line both call. */
+export class Engine {
+  readonly gpu: Gpu;
+  readonly datasets: Datasets;
+  /** The running job, or the last one. One runs at a time. */
+  job?: Job;
+  private readonly stages: Stages;
+  private readonly listeners = new Set<() => void>();
+  private readonly notify = (): void => {
+    for (const listener of this.listeners) listener();
+  };
+
+  constructor(
+    device: Device,
+    private readonly methods: readonly Method[] = METHODS,
+  ) {
+    this.gpu = new Gpu(device);
+    this.datasets = new Datasets(this.gpu.scope(), this.notify);
+    this.stages = new Stages(this.gpu.scope());
+  }
+
+  get state(): EngineState {
+    const { allocatedBytes } = this.gpu.device;
+    return { datasets: this.datasets.list(), job: this.job?.info, allocatedBytes };
+  }
+
+  /** Calls `listener` after every change of state or voxels, until the result is called. */
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  async addSample(id: string): Promise<string[]> {
+    const opened = await findById(SAMPLES, id, 'sample').make(this.gpu);
+    return opened.map((item) => this.datasets.add(item));
+  }
+
+  /** Starts a job, after cancelling the one that is running. A faulty request changes nothing. */
+  start(request: JobRequest): Job {
+    const method = findById(this.methods, request.method, 'method');
+    const params = validate(method.params, request.params ?? {});
+    this.checkInputs(method, request.inputs);
+
+    const previous = this.job;
+    previous?.cancel();
+    const { gpu, datasets, stages, notify } = this;
+    const host = { gpu, datasets, stages, onChange: notify };
+    const checked = { outputs: {}, ...request, params };
+    this.job = new Job(host, method, checked, previous);
+    this.notify();
+    return this.job;
+  }
+
+  /** Runs a job to its end, and throws if it fails. */
+  async run(request: JobRequest): Promise<JobInfo> {
+    const job = this.start(request);
+    const info = await job.ended;
+    if (info.state === 'failed') throw job.failure;
+    return info;
+  }
+
+  /** Steers the running job if `request` differs from it only in live parameters, or starts anew. */
+  adjust(request: JobRequest): Job {
+    const { job } = this;
+    const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+    if (
+      !job?.active ||
+      job.info.method !== request.method ||
+      !same(job.info.inputs, request.inputs)
+    ) {
+      return this.start(request);
+    }
+    const { params: schema } = findById(this.methods, request.method, 'method');
+    const params = validate(schema, request.params ?? {});
+    const steerable = describeParams(schema).every(
+      ({ key, live }) => live || same(params[key], job.info.params[key]),
+    );
+    if (!steerable) return this.start({ ...request, outputs: job.info.outputs });
+    job.steer(params);
+    return job;
+  }
+
+  /** Closes a dataset, after stopping a job that reads or writes it. */
+  async remove(id: string): Promise<void> {
+    const uses = ({ inputs, outputs }: JobInfo): boolean =>
+      [...Object.values(inputs), ...Object.values(outputs)].includes(id);
+    while (this.job?.active && uses(this.job.info)) {
+      this.job.cancel();
+      await this.job.ended;
+    }
+    for (const value of this.datasets.remove(id)) this.stages.forget(value);
+    this.notify();
+  }
+
+  private checkInputs(method: Method, inputs: Record<string, string>): void {
+    for (const [name, wanted] of Object.entries(method.inputs)) {
+      if (!inputs[name]) {
+        if (!wanted.endsWith('?')) throw new InputError(`${method.title} needs its ${name}.`);
+        continue;
+      }
+      const given = this.datasets.info(inputs[name]);
+      const kind = wanted.replace('?', '');
+      if (given.kind !== kind) {
+        throw new InputError(
+          `${given.name} holds ${given.kind} data, and ${method.title} needs ${kind} data as its ${name}.`,
+        );
+      }
+    }
+  }
+}

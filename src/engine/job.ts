@@ -1,0 +1,222 @@
+import { messageOf } from '../core/errors';
+import type { Note } from '../core/note';
+import type { Gpu } from '../gpu/gpu';
+import type { Inputs, InputKind, Method, Step, Value } from '../method/method';
+import type { Stages } from '../method/stages';
+import type { DatasetInfo, Datasets } from './datasets';
+
+export interface JobRequest {
+  method: string;
+  /** Dataset ids, by input name. */
+  inputs: Record<string, string>;
+  params?: Record<string, unknown>;
+  /** Datasets to overwrite, by output name. Other outputs become new datasets. */
+  outputs?: Record<string, string>;
+}
+
+export type JobState = 'running' | 'paused' | 'done' | 'cancelled' | 'failed';
+
+/** All that the page knows of a job. It is replaced, never changed. */
+export interface JobInfo extends Required<JobRequest> {
+  id: number;
+  state: JobState;
+  progress: number;
+  /** Time spent running, without pauses. */
+  seconds: number;
+  notes: Note[];
+  chosen: Record<string, unknown>;
+  spans: NonNullable<Step['spans']>;
+  report: Record<string, unknown>;
+  /** The points of each curve so far. */
+  metrics: Record<string, number[]>;
+  error?: string;
+}
+
+export interface JobHost {
+  gpu: Gpu;
+  datasets: Datasets;
+  stages: Stages;
+  onChange(): void;
+}
+
+let jobsStarted = 0;
+
+/** Drives one method's generator, and keeps its outputs in datasets. */
+export class Job {
+  info: JobInfo;
+  /** Settles, never with an error, when the job has ended and its memory is free. */
+  readonly ended: Promise<JobInfo>;
+  /** Why the job failed. */
+  failure?: unknown;
+  private cancelled = false;
+  private wake?: () => void;
+  private readonly published = new Map<string, Value>();
+  private metricsRead: Promise<void> = Promise.resolve();
+
+  /** `request.params` are already checked. The job starts when `previous` has ended. */
+  constructor(
+    private readonly host: JobHost,
+    private readonly method: Method,
+    request: Required<JobRequest>,
+    previous: Job | undefined,
+  ) {
+    const blank = {
+      progress: 0,
+      seconds: 0,
+      notes: [],
+      chosen: {},
+      spans: {},
+      report: {},
+      metrics: {},
+    };
+    this.info = { ...request, ...blank, id: ++jobsStarted, state: 'running' };
+    // A rerun keeps what its controls showed, so that they hold still while one is dragged.
+    const { chosen, spans, method: before, inputs } = previous?.info ?? {};
+    if (
+      chosen &&
+      spans &&
+      before === method.id &&
+      JSON.stringify(inputs) === JSON.stringify(request.inputs)
+    ) {
+      this.info = { ...this.info, chosen, spans };
+    }
+    this.ended = Promise.resolve(previous?.ended).then(() => this.run());
+  }
+
+  get active(): boolean {
+    return this.info.state === 'running' || this.info.state === 'paused';
+  }
+
+  pause(): void {
+    if (this.active) this.update({ state: 'paused' });
+  }
+
+  resume(): void {
+    if (this.active) this.update({ state: 'running' });
+    this.wake?.();
+  }
+
+  /** Takes one step, and stays paused. */
+  step(): void {
+    this.pause();
+    this.wake?.();
+  }
+
+  cancel(): void {
+    this.cancelled = true;
+    this.wake?.();
+  }
+
+  /** Hands checked parameters to the method at its next step. */
+  steer(params: Record<string, unknown>): void {
+    this.update({ params });
+  }
+
+  private update(changes: Partial<JobInfo>): void {
+    this.info = { ...this.info, ...changes };
+    this.host.onChange();
+  }
+
+  private async run(): Promise<JobInfo> {
+    const gpu = this.host.gpu.scope();
+    let ending: Partial<JobInfo> = { state: 'cancelled' };
+    try {
+      if (!this.cancelled && (await this.drive(gpu))) ending = { state: 'done', progress: 1 };
+    } catch (error) {
+      this.failure = error;
+      ending = { state: 'failed', error: messageOf(error) };
+    }
+    for (const name of this.published.keys()) {
+      this.host.datasets.update(
+        this.info.outputs[name],
+        this.details(name, ending.state === 'done'),
+      );
+    }
+    gpu.dispose();
+    this.update(ending);
+    return this.info;
+  }
+
+  /** Returns whether the method ran to its end. */
+  private async drive(gpu: Gpu): Promise<boolean> {
+    const inputs = Object.fromEntries(
+      Object.entries(this.info.inputs).map(([name, id]) => [name, this.host.datasets.value(id)]),
+    ) as Inputs<Record<string, InputKind>>;
+    const steps = this.method.run(gpu, inputs, this.info.params, {
+      params: () => this.info.params,
+      stages: this.host.stages,
+    });
+    let previous: Promise<void> = Promise.resolve();
+    try {
+      while (!this.cancelled) {
+        const start = performance.now();
+        const { done, value } = await steps.next();
+        if (value) this.publish(gpu, value);
+        // Waiting for the step before this one keeps the GPU busy while the next is recorded.
+        const current = gpu.finish();
+        current.catch(() => undefined);
+        await (done ? Promise.all([previous, current, this.metricsRead]) : previous);
+        previous = current;
+        this.update({ seconds: this.info.seconds + (performance.now() - start) / 1000 });
+        if (done) return true;
+        if (this.info.state === 'paused' && !this.cancelled) {
+          await new Promise<void>((resolve) => (this.wake = resolve));
+        }
+      }
+      return false;
+    } finally {
+      await steps.return();
+    }
+  }
+
+  private publish(gpu: Gpu, step: Step): void {
+    const { outputs = {}, progress, notes = [], chosen, spans, report, metrics } = step;
+    const { datasets } = this.host;
+    const ids = { ...this.info.outputs };
+    for (const name of Object.keys(outputs)) ids[name] ??= datasets.newId();
+    this.update({
+      progress,
+      outputs: ids,
+      notes: [...this.info.notes, ...notes],
+      chosen: { ...this.info.chosen, ...chosen },
+      spans: { ...this.info.spans, ...spans },
+      report: { ...this.info.report, ...report },
+    });
+    for (const [name, value] of Object.entries(outputs)) {
+      const before = this.published.get(name);
+      if (before === value) continue;
+      // The method may still use a texture that it has withdrawn, as solvers that swap two do.
+      if (before?.kind === 'image') gpu.adopt(before.texture);
+      this.published.set(name, value);
+      datasets.put(ids[name], value, this.details(name, false));
+    }
+    for (const name of this.published.keys()) datasets.touch(ids[name]);
+    if (metrics) this.plot(metrics);
+  }
+
+  private details(
+    output: string,
+    complete: boolean,
+  ): Pick<DatasetInfo, 'name' | 'notes' | 'provenance'> {
+    const { method, params, inputs, notes, outputs } = this.info;
+    const main = output === Object.keys(outputs)[0];
+    return {
+      name: main ? this.method.title : `${this.method.title} ${output}`,
+      notes: main ? notes : [],
+      provenance: { method, params, inputs, output, complete },
+    };
+  }
+
+  /** Appends the points in order, as their values arrive. */
+  private plot(points: NonNullable<Step['metrics']>): void {
+    const values = Promise.all(Object.values(points));
+    this.metricsRead = Promise.all([values, this.metricsRead]).then(([numbers]) => {
+      const metrics = { ...this.info.metrics };
+      Object.keys(points).forEach((name, index) => {
+        metrics[name] = [...(metrics[name] ?? []), numbers[index]];
+      });
+      this.update({ metrics });
+    });
+    this.metricsRead.catch(() => undefined);
+  }
+}

@@ -1,0 +1,22 @@
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { memoryFiles } from '../io/files';
+
+/** A path in the public test data, which lies beside the checkout or at `TOMOLUX_DATA`. */
+export function dataPath(relative) {
+  const path = resolve(process.env.TOMOLUX_DATA ?? '../shared/data', relative);
+  if (!existsSync(path)) throw new Error(`Test data is missing: ${path}`);
+  return path;
+}
+
+/** A tree of files from a map of path to text, bytes or blob. */
+export const filesOf = (contents) =>
+  memoryFiles(new Map(Object.entries(contents).map(([path, part]) => [path, new Blob([part])])));
+
+/** A new folder, removed when the process ends. */
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'tomolux-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
