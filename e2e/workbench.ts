@@ -1,0 +1,80 @@
+import { test as base, expect } from '@playwright/test';
+import { decode } from 'fast-png';
+import { statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { scratchFolder } from '../src/testing/files';
+
+export { expect };
+
+/** Every test also fails on an uncaught error, a GPU complaint, or a request to another origin. */
+export const test = base.extend({
+  page: async ({ page, context, baseURL }, use) => {
+    const faults = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (message) => {
+      if (/While (calling|validating|encoding)|THREE\./.test(message.text()))
+        faults.push(message.text());
+    });
+    context.on('request', (request) => {
+      const url = request.url();
+      if (!url.startsWith('data:') && !url.includes(baseURL)) faults.push(`requested ${url}`);
+    });
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+});
+
+export const activity = (page) => page.getByRole('status', { name: 'Activity' });
+
+export const button = (page, name) => page.getByRole('button', { name, exact: true });
+
+export const view = (page, title) => page.getByRole('region', { name: `${title} view` });
+
+/** Loads the workbench without its first sample. */
+export async function visitEmpty(page) {
+  await page.goto('/#sample=none');
+  await expect(button(page, 'Samples')).toBeEnabled();
+}
+
+/** What is on screen in `locator`: `grey(x, y)` takes shares of its width and height. */
+export async function picture(locator) {
+  const png = await locator.screenshot();
+  const { width, height, channels, data } = decode(png);
+  const grey = (x, y) => data[(Math.floor(y * height) * width + Math.floor(x * width)) * channels];
+  return { png, width, height, grey };
+}
+
+/** Writes `files`, by name, to a new folder. */
+export function folderOf(files) {
+  const folder = scratchFolder();
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  return folder;
+}
+
+/** Opens a folder, or a list of files, through the page's buttons. */
+export async function pick(page, paths) {
+  const chooser = page.waitForEvent('filechooser');
+  const isFolder = !Array.isArray(paths) && statSync(paths).isDirectory();
+  await button(page, isFolder ? 'Open folder' : 'Open files').click();
+  await (await chooser).setFiles(paths);
+}
+
+/** Drops files or folders on the page, as the operating system would. */
+export async function drop(page, ...files) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop']) {
+    await session.send('Input.dispatchDragEvent', { type, x: 600, y: 300, data });
+  }
+}
+
+/** Saves the selected dataset in the format with this title, and returns the file's path. */
+export async function save(page, title) {
+  const downloading = page.waitForEvent('download');
+  await button(page, 'Save').click();
+  await page.getByRole('menuitem', { name: title, exact: true }).click();
+  const download = await downloading;
+  const path = join(scratchFolder(), download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
+}

@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+
+export interface FieldText {
+  label: string;
+  help?: string;
+  unit?: string;
+}
+
+interface FieldProps extends FieldText {
+  /** The id of the control. Its help has the id `<id>-help`. */
+  id: string;
+  /** The control itself, beside the label. */
+  children: ReactNode;
+  /** A slider or the like, on a line of its own. */
+  below?: ReactNode;
+}
+
+/** The label, unit and line of help that every control has. */
+export function Field({ id, label, help, unit, children, below }: FieldProps): ReactNode {
+  return (
+    <div className="field">
+      <div className="field-line">
+        <label htmlFor={id}>{label}</label>
+        {children}
+        {unit && <span className="unit">{unit}</span>}
+      </div>
+      {below}
+      <p className="help" id={`${id}-help`}>
+        {help}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+import { Button, Menu, MenuItem, MenuTrigger, Popover, Text } from 'react-aria-components';
+
+export interface MenuEntry {
+  title: string;
+  detail?: string;
+  onAction(): void;
+}
+
+export function MenuButton({ label, items }: { label: string; items: MenuEntry[] }): ReactNode {
+  return (
+    <MenuTrigger>
+      <Button className="quiet" isDisabled={items.length === 0}>
+        {label}
+      </Button>
+      <Popover className="popover">
+        <Menu>
+          {items.map(({ title, detail, onAction }, index) => (
+            <MenuItem key={index} textValue={title} onAction={onAction}>
+              <Text slot="label">{title}</Text>
+              {detail && <Text slot="description">{detail}</Text>}
+            </MenuItem>
+          ))}
+        </Menu>
+      </Popover>
+    </MenuTrigger>
+  );
+}

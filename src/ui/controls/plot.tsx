@@ -1,0 +1,65 @@
+import { useEffect, useRef, type ReactNode } from 'react';
+import uPlot from 'uplot';
+import 'uplot/dist/uPlot.min.css';
+import { formatNumber } from '../../core/format';
+
+interface PlotProps {
+  title: string;
+  /** Ascending. By default the points are numbered from 1. */
+  x?: readonly number[];
+  y: readonly number[];
+  xLabel?: string;
+  height?: number;
+}
+
+const AXIS: uPlot.Axis = {
+  stroke: '#9ba7b5',
+  font: '10px system-ui',
+  labelFont: '10px system-ui',
+  labelSize: 14,
+  grid: { stroke: '#252c35', width: 1 },
+  ticks: { show: false },
+  values: (_, splits) => splits.map((value) => formatNumber(value, 3)),
+};
+
+/** One curve, as wide as its container. */
+export function Plot({ title, x, y, xLabel, height = 110 }: PlotProps): ReactNode {
+  const holder = useRef<HTMLDivElement>(null);
+  const plot = useRef<uPlot>(undefined);
+
+  useEffect(() => {
+    const element = holder.current as HTMLDivElement;
+    const options: uPlot.Options = {
+      width: element.clientWidth,
+      height,
+      legend: { show: false },
+      cursor: { show: false },
+      scales: { x: { time: false } },
+      axes: [
+        { ...AXIS, size: 20, label: xLabel },
+        { ...AXIS, size: 52, space: 22 },
+      ],
+      series: [{}, { stroke: '#6cb8ff', width: 1.5 }],
+    };
+    const chart = (plot.current = new uPlot(options, [[], []], element));
+    const observer = new ResizeObserver(() =>
+      chart.setSize({ width: element.clientWidth, height }),
+    );
+    observer.observe(element);
+    return () => {
+      observer.disconnect();
+      chart.destroy();
+    };
+  }, [height, xLabel]);
+
+  useEffect(() => {
+    plot.current?.setData([x ? [...x] : y.map((_, index) => index + 1), [...y]]);
+  }, [x, y, height, xLabel]);
+
+  return (
+    <figure style={{ margin: '8px 0' }}>
+      <figcaption className="help">{title}</figcaption>
+      <div ref={holder} role="img" aria-label={`Plot of ${title}`} />
+    </figure>
+  );
+}

@@ -1,0 +1,99 @@
+import type { ReactNode } from 'react';
+import type { MethodInfo } from '../../engine/catalogue';
+import { formatNumber } from '../../core/format';
+import type { Task } from '../../method/method';
+import { flagOf, type Param } from '../../method/params';
+import { Notes } from '../controls/notes';
+import { Plot } from '../controls/plot';
+import { ChoiceControl } from '../controls/simple-controls';
+import { useEngine } from '../state/engine';
+import { JobControls } from './job-controls';
+import { ParamControl } from './param-control';
+import {
+  isJobOf,
+  methodInfo,
+  methodsOf,
+  setInput,
+  setMethod,
+  setParams,
+  setupOf,
+  useTasks,
+} from './task-state';
+
+/** `fixedMask` is "Fixed mask". */
+function labelOf(name: string): string {
+  const words = flagOf(name).slice(2).replaceAll('-', ' ');
+  return words[0].toUpperCase() + words.slice(1);
+}
+
+function InputPickers({ task, method }: { task: Task; method: MethodInfo }): ReactNode {
+  const datasets = useEngine((state) => state.datasets);
+  const { inputs } = setupOf(task, useTasks());
+  return Object.entries(method.inputs).map(([name, wanted]) => {
+    const fitting = datasets.filter(({ kind }) => kind === wanted.replace('?', ''));
+    const options = Object.fromEntries([
+      ['', wanted.endsWith('?') ? 'None' : 'Choose…'],
+      ...fitting.map((dataset) => [dataset.id, dataset.name]),
+    ]);
+    return (
+      <ChoiceControl
+        key={name}
+        label={labelOf(name)}
+        options={options}
+        value={inputs[name] in options ? inputs[name] : ''}
+        onChange={(dataset) => setInput(task, name, dataset)}
+      />
+    );
+  });
+}
+
+/** Sets up and runs any method of a task, from its schema. `children` are the task's own tools. */
+export function MethodPanel({ task, children }: { task: Task; children?: ReactNode }): ReactNode {
+  const setup = setupOf(task, useTasks());
+  const method = methodInfo(setup.method);
+  const job = useEngine((state) =>
+    state.job && isJobOf(setup, state.job) ? state.job : undefined,
+  );
+
+  const control = (param: Param): ReactNode => (
+    <ParamControl
+      key={param.key}
+      param={param}
+      value={setup.params[param.key]}
+      chosen={job?.chosen[param.key]}
+      span={job?.spans[param.key]}
+      onChange={(value) => void setParams(task, { [param.key]: value })}
+    />
+  );
+  const advanced = method.params.filter((param) => param.advanced);
+
+  return (
+    <>
+      <InputPickers task={task} method={method} />
+      <ChoiceControl
+        label="Method"
+        help={method.summary}
+        options={Object.fromEntries(methodsOf(task).map(({ id, title }) => [id, title]))}
+        value={method.id}
+        onChange={(id) => setMethod(task, id)}
+      />
+      <JobControls task={task} job={job} />
+      {Object.entries(job?.metrics ?? {}).map(([name, points]) => (
+        <Plot
+          key={name}
+          title={`${labelOf(name)}: ${formatNumber(points[points.length - 1])}`}
+          y={points}
+        />
+      ))}
+      {method.params.filter((param) => !param.advanced).map(control)}
+      {advanced.length > 0 && (
+        <details>
+          <summary>More settings</summary>
+          {advanced.map(control)}
+        </details>
+      )}
+      {children}
+      <Notes notes={job?.notes ?? []} />
+    </>
+  );
+}

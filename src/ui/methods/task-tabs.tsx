@@ -1,0 +1,37 @@
+import type { ComponentType, ReactNode } from 'react';
+import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
+import type { Task } from '../../method/method';
+import { MethodPanel } from './method-panel';
+import { methodsOf, useTasks } from './task-state';
+
+/** `Tools` is what a task needs beyond the controls that its methods' schemas give. */
+const TASKS: readonly { task: Task; title: string; Tools?: ComponentType }[] = [
+  { task: 'reconstruct', title: 'Reconstruct' },
+  { task: 'project', title: 'Simulate' },
+  { task: 'register', title: 'Register' },
+  { task: 'segment', title: 'Segment' },
+];
+
+export function TaskTabs(): ReactNode {
+  const selected = useTasks((state) => state.task);
+  const tasks = TASKS.filter(({ task }) => methodsOf(task).length > 0);
+  return (
+    <Tabs
+      selectedKey={selected}
+      onSelectionChange={(task) => useTasks.setState({ task: task as Task })}
+    >
+      <TabList aria-label="Task">
+        {tasks.map(({ task, title }) => (
+          <Tab key={task} id={task}>
+            {title}
+          </Tab>
+        ))}
+      </TabList>
+      {tasks.map(({ task, Tools }) => (
+        <TabPanel key={task} id={task}>
+          <MethodPanel task={task}>{Tools && <Tools />}</MethodPanel>
+        </TabPanel>
+      ))}
+    </Tabs>
+  );
+}

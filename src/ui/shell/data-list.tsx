@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import { Button } from 'react-aria-components';
+import { formatSize } from '../../core/format';
+import type { DatasetInfo } from '../../engine/datasets';
+import { Notes } from '../controls/notes';
+import { engine, useDataset, useEngine } from '../state/engine';
+import { attempt } from '../state/messages';
+import { select, useSelection } from '../state/selection';
+
+function describe({ kind, image, geometry, provenance }: DatasetInfo): string {
+  if (geometry) {
+    const { beam, anglesDeg, columns, rows } = geometry;
+    return `${anglesDeg.length} ${beam}-beam views, ${formatSize([columns, rows])}`;
+  }
+  const size = image ? formatSize(image.grid.size) : kind;
+  return provenance?.complete === false ? `${size}, unfinished` : size;
+}
+
+export function DataList(): ReactNode {
+  const datasets = useEngine((state) => state.datasets);
+  const selected = useDataset(useSelection((selection) => selection.dataset));
+  return (
+    <section aria-label="Data">
+      <h2>Data</h2>
+      {datasets.length === 0 && <p className="help">Drop files or a folder on the page.</p>}
+      <ul className="data-list">
+        {datasets.map((dataset) => (
+          <li key={dataset.id} aria-current={dataset.id === selected?.id}>
+            <Button className="quiet entry" onPress={() => select(dataset.id)}>
+              <span>{dataset.name}</span>
+              <span className="help">{describe(dataset)}</span>
+            </Button>
+            <Button
+              className="quiet small"
+              aria-label={`Close ${dataset.name}`}
+              onPress={() => void attempt(() => engine.remove(dataset.id))}
+            >
+              ✕
+            </Button>
+          </li>
+        ))}
+      </ul>
+      {selected && !selected.provenance && <Notes notes={selected.notes} />}
+    </section>
+  );
+}

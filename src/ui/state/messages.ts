@@ -1,0 +1,19 @@
+import { create } from 'zustand';
+import { messageOf } from '../../core/errors';
+
+/** The error on show, until it is dismissed or another replaces it. */
+export const useMessages = create<{ error?: string }>(() => ({}));
+
+export const showError = (error: unknown): void =>
+  useMessages.setState({ error: messageOf(error) });
+
+export const dismissError = (): void => useMessages.setState({ error: undefined });
+
+/** Runs something that the user asked for, and shows them why if it fails. */
+export async function attempt(action: () => Promise<unknown>): Promise<void> {
+  try {
+    await action();
+  } catch (error) {
+    showError(error);
+  }
+}

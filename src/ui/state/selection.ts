@@ -1,0 +1,11 @@
+import { create } from 'zustand';
+import { showImage } from '../viewer/view-state';
+import { datasetInfo } from './engine';
+
+/** The dataset that the data list highlights and Save writes. */
+export const useSelection = create<{ dataset?: string }>(() => ({}));
+
+export function select(dataset: string): void {
+  useSelection.setState({ dataset });
+  if (datasetInfo(dataset)?.image) showImage(dataset);
+}
