@@ -3,6 +3,9 @@ import { Command } from 'commander';
 import { version } from '../../package.json';
 import { messageOf } from '../core/errors';
 import { ctCommands } from './commands/ct';
+import { fileCommands } from './commands/files';
+import { registrationCommands } from './commands/registration';
+import { segmentationCommands } from './commands/segmentation';
 import { serveCommand } from './commands/serve';
 import { printLine } from './progress';
 
@@ -12,7 +15,14 @@ const program = new Command('tomolux')
   )
   .version(version);
 
-for (const command of [serveCommand, ...ctCommands]) program.addCommand(command);
+const commands = [
+  serveCommand,
+  ...fileCommands,
+  ...ctCommands,
+  ...registrationCommands,
+  ...segmentationCommands,
+];
+for (const command of commands) program.addCommand(command);
 
 program.parseAsync().catch((error: unknown) => {
   printLine(`error: ${messageOf(error)}`);

@@ -3,12 +3,24 @@ import { ctMethods } from '../ct/methods';
 import type { Method } from '../method/method';
 import { describeParams, type Param } from '../method/params';
 import { ctSamples } from '../phantoms/ct-samples';
+import { registrationSamples } from '../phantoms/registration-samples';
 import type { Sample } from '../phantoms/sample';
+import { segmentationSamples } from '../phantoms/segmentation-samples';
+import { registrationMethods } from '../registration/methods';
+import { segmentationMethods } from '../segmentation/methods';
 
 /** The first method of each task is its default. */
-export const METHODS: readonly Method[] = [...ctMethods];
+export const METHODS: readonly Method[] = [
+  ...ctMethods,
+  ...registrationMethods,
+  ...segmentationMethods,
+];
 
-export const SAMPLES: readonly Sample[] = [...ctSamples];
+export const SAMPLES: readonly Sample[] = [
+  ...ctSamples,
+  ...registrationSamples,
+  ...segmentationSamples,
+];
 
 /** A method as plain data, for the page. */
 export type MethodInfo = Omit<Method, 'params' | 'run'> & { params: Param[] };

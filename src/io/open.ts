@@ -1,12 +1,13 @@
 import type { Opened } from '../core/data';
-import { FileError } from '../core/errors';
+import { aboutFile, FileError } from '../core/errors';
 import { baseName, folderOf, hasExtension, isHidden, sourceAt, type Files } from './files';
+import type { OpenOptions } from './importer';
 import { readImage } from './read-image';
+import { SCAN_IMPORTERS } from './scan/importers';
 import { readScan } from './scan/read-scan';
+import { TRANSFORM_IMPORTERS } from './transform/formats';
 
-export interface OpenOptions {
-  onProgress?: (share: number) => void;
-}
+const IMPORTERS = [...SCAN_IMPORTERS, ...TRANSFORM_IMPORTERS];
 
 /** The one file that stands for a folder: its scan file, or all that it holds. */
 async function entryOf(files: Files, folder: string): Promise<string> {
@@ -30,6 +31,11 @@ export async function open(
   { onProgress }: OpenOptions = {},
 ): Promise<Opened[]> {
   const source = await sourceAt(files, (await files.get(path)) ? path : await entryOf(files, path));
+  for (const { extensions, read } of IMPORTERS) {
+    if (!hasExtension(source.path, extensions)) continue;
+    const opened = await aboutFile(source.path, () => read(source, { onProgress }));
+    if (opened) return opened;
+  }
   if (!hasExtension(source.path, ['.json'])) {
     return [{ name: baseName(source.path), data: await readImage(source), notes: [] }];
   }

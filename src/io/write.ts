@@ -5,6 +5,7 @@ import type { Volume } from '../core/volume';
 import { baseName, hasExtension } from './files';
 import { metaImageHeader, writeMetaImage } from './formats/metaimage';
 import { writeNifti } from './formats/nifti-write';
+import { TRANSFORM_WRITERS } from './transform/formats';
 
 export interface OutputFile {
   path: string;
@@ -55,7 +56,7 @@ const IMAGE_WRITERS: readonly Writer<Volume>[] = [
   },
 ];
 
-const WRITERS: readonly Writer[] = [...IMAGE_WRITERS];
+const WRITERS: readonly Writer[] = [...IMAGE_WRITERS, ...TRANSFORM_WRITERS];
 
 export const writersFor = (kind: DataKind): Writer[] =>
   WRITERS.filter((writer) => writer.kind === kind);

@@ -1,0 +1,3 @@
+import type { Importer } from '../importer';
+
+export const SCAN_IMPORTERS: readonly Importer[] = [];
