@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { voxelCount } from '../core/grid';
 import { createGpuVolume } from '../gpu/volume';
 import { defineMethod } from '../method/method';
-import { choice, override, quantity } from '../method/params';
+import { choice, quantity } from '../method/params';
 import { createBackprojector } from './backproject';
+import { correctionParams } from './corrections/params';
+import { prepareScan } from './corrections/prepare';
 import { redundancyOf } from './coverage';
 import { rowsSeen, uprightGeometry } from './geometry';
-import { LineIntegrals } from './line-integrals';
 import { gridParams, outputGrid } from './output-grid';
 import { createRampFilter, paddedGeometry } from './ramp-filter';
 import { rayWeights } from './ray-weights';
@@ -33,13 +34,7 @@ const params = z.strictObject({
     max: 1,
     initial: 1,
   }),
-  centreColumn: override({
-    label: 'Axis column',
-    help: 'Where the rotation axis falls on the detector. A wrong value doubles every edge.',
-    unit: 'px',
-    min: -1e5,
-    max: 1e5,
-  }),
+  ...correctionParams,
   ...gridParams,
   shortScan: choice({
     label: 'Short-scan weights',
@@ -59,17 +54,13 @@ export const fdk = defineMethod({
   inputs: { scan: 'scan' },
   params,
   async *run(gpu, { scan }, params, { stages }) {
-    const statedColumn = scan.geometry.centreColumn;
-    const centreColumn = params.centreColumn ?? statedColumn;
-    const geometry = { ...scan.geometry, centreColumn };
+    const prepared = await prepareScan(gpu, scan, params, stages);
+    const { lines, geometry } = prepared;
     const upright = uprightGeometry(geometry);
     const redundancy = redundancyOf(upright, params.shortScan);
     const { grid, chosen, spans, notes } = outputGrid(geometry, params);
     const image = createGpuVolume(gpu, grid, { unit: '/mm', modality: 'CT' });
 
-    const lines = await stages.get('line integrals', scan, {}, (scope) =>
-      LineIntegrals.create(scope, scan),
-    );
     const unroll = await createUnroller(gpu, geometry, lines.chunkViews);
     const weights = await rayWeights(gpu, upright, redundancy);
     const filter = await createRampFilter(gpu, upright, params, weights, lines.chunkViews);
@@ -78,13 +69,10 @@ export const fdk = defineMethod({
     yield {
       outputs: { image },
       progress: 0,
-      notes: [...lines.notes, ...redundancy.notes, ...notes],
-      chosen: { ...chosen, centreColumn },
-      spans: { ...spans, centreColumn: [statedColumn - 10, statedColumn + 10] },
-      report: {
-        geometry: { ...geometry, views, airIntensity: lines.air || undefined },
-        weights: redundancy.weights,
-      },
+      notes: [...prepared.notes, ...redundancy.notes, ...notes],
+      chosen: { ...chosen, ...prepared.chosen },
+      spans: { ...spans, ...prepared.spans },
+      report: { ...prepared.report, weights: redundancy.weights },
     };
 
     const rows = rowsSeen(upright, grid);
@@ -95,5 +83,6 @@ export const fdk = defineMethod({
       }
       yield { progress: (first + count) / views };
     }
+    yield await prepared.finish(image);
   },
 });
