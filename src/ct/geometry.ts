@@ -1,32 +1,29 @@
-import { applyToPoint, type Affine } from '../core/affine';
+import { applyToPoint, fromColumns, invert, type Affine } from '../core/affine';
 import { cornersOf, type Grid } from '../core/grid';
-import { magnificationOf, type ScanGeometry } from '../core/scan';
-import { clamp, radians } from '../core/vec';
+import type { ScanGeometry } from '../core/scan';
+import { viewVectors } from '../core/trajectory';
+import { add, clamp, cross, dot, normalise, radians, scale, subtract } from '../core/vec';
 
 /**
  * The matrix that takes a world point to (column · w, row · w, w). The divisor w is the point's
- * depth over that of the axis, or 1 in a parallel beam.
+ * depth over `sourceToAxis`, or 1 in a parallel beam. A curved detector is taken as the plane that
+ * touches it at its central pixel.
  */
 export function projectionMatrix(geometry: ScanGeometry, view: number): Affine {
-  const angle = radians(geometry.anglesDeg[view]);
-  const roll = radians(geometry.detectorRollDeg);
-  const magnification = magnificationOf(geometry);
-  const perDepth = 1 / (geometry.sourceToAxis ?? Infinity);
-
-  const across = [Math.cos(angle), -Math.sin(angle), 0, 0];
-  const up = [0, 0, 1, 0];
-  const w = [Math.sin(angle) * perDepth, Math.cos(angle) * perDepth, 0, 1];
-  const pixelRow = (ofAcross: number, ofUp: number, pitch: number, centre: number): number[] =>
-    w.map(
-      (_, i) => ((ofAcross * across[i] + ofUp * up[i]) * magnification) / pitch + centre * w[i],
-    );
-
-  const [columnPitch, rowPitch] = geometry.pixelPitch;
-  return [
-    ...pixelRow(Math.cos(roll), -Math.sin(roll), columnPitch, geometry.centreColumn),
-    ...pixelRow(Math.sin(roll), Math.cos(roll), rowPitch, geometry.centreRow),
-    ...w,
-  ];
+  const { source, detector, columnStep, rowStep } = viewVectors(geometry, view);
+  const toCentre = add(
+    scale(columnStep, geometry.centreColumn),
+    scale(rowStep, geometry.centreRow),
+  );
+  const firstPixel = subtract(detector, toCentre);
+  if (geometry.beam === 'parallel') {
+    const toPixel = invert(fromColumns(columnStep, rowStep, source, firstPixel));
+    return [...toPixel.slice(0, 8), 0, 0, 0, 1];
+  }
+  const ray = subtract(firstPixel, source);
+  const depth = Math.abs(dot(ray, normalise(cross(columnStep, rowStep))));
+  const factor = depth / (geometry.sourceToAxis ?? depth);
+  return invert(fromColumns(columnStep, rowStep, ray, source)).map((value) => value * factor);
 }
 
 export type RowRange = readonly [first: number, last: number];
@@ -51,7 +48,8 @@ export function rowsSeen(geometry: ScanGeometry, grid: Grid): RowRange {
 /** The largest angle, in the plane of rotation, between a measured ray and the central one. */
 export function halfFanAngle(geometry: ScanGeometry): number {
   const reach = Math.max(geometry.centreColumn, geometry.columns - 1 - geometry.centreColumn);
-  return Math.atan((reach * geometry.pixelPitch[0]) / (geometry.sourceToDetector ?? Infinity));
+  const slope = (reach * geometry.pixelPitch[0]) / (geometry.sourceToDetector ?? Infinity);
+  return geometry.detectorShape === 'curved' ? slope : Math.atan(slope);
 }
 
 /** The smallest detector with no roll that covers the real one, and shares its central pixel. */

@@ -31,7 +31,7 @@ export function testGeometry(changes = {}) {
   };
 }
 
-/** A point and the unit direction of a pixel's ray, straight from the formula in docs/scan-file.md. */
+/** A point and the unit direction of a pixel's ray, straight from the formulas in docs/scan-file.md. */
 export function referenceRay(geometry, view, column, row) {
   const [angle, roll] = [geometry.anglesDeg[view], geometry.detectorRollDeg].map(
     (deg) => (deg * Math.PI) / 180,
@@ -41,14 +41,22 @@ export function referenceRay(geometry, view, column, row) {
   const a = u * Math.cos(roll) + v * Math.sin(roll);
   const b = v * Math.cos(roll) - u * Math.sin(roll);
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  if (geometry.beam === 'parallel')
-    return { point: [a * cos, -a * sin, b], direction: [sin, cos, 0] };
-  const { sourceToAxis, sourceToDetector } = geometry;
-  const ray = [a * cos + sourceToDetector * sin, sourceToDetector * cos - a * sin, b];
-  return {
-    point: [-sourceToAxis * sin, -sourceToAxis * cos, 0],
-    direction: ray.map((part) => part / Math.hypot(...ray)),
-  };
+  const z = geometry.axialPositions?.[view] ?? 0;
+  const fixed = geometry.detectorMotion === 'fixed';
+  if (geometry.beam === 'parallel') {
+    const point = fixed ? [a, 0, b + z] : [a * cos, -a * sin, b + z];
+    return { point, direction: [sin, cos, 0] };
+  }
+  const { sourceToAxis, sourceToDetector: radius } = geometry;
+  const [across, depth] =
+    geometry.detectorShape === 'curved'
+      ? [radius * Math.sin(a / radius), radius * Math.cos(a / radius)]
+      : [a, radius];
+  const point = [-sourceToAxis * sin, -sourceToAxis * cos, z];
+  const ray = fixed
+    ? [a - point[0], radius - sourceToAxis - point[1], b]
+    : [across * cos + depth * sin, depth * cos - across * sin, b];
+  return { point, direction: ray.map((part) => part / Math.hypot(...ray)) };
 }
 
 function chord({ centreMm, radiiMm }, { point, direction }) {

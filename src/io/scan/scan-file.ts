@@ -1,10 +1,21 @@
 import { z } from 'zod';
 import { InputError, messageOf } from '../../core/errors';
 import type { ScanGeometry } from '../../core/scan';
+import {
+  geometryFromVectors,
+  helixPositions,
+  vectorsFromMatrix,
+  viewVectors,
+} from '../../core/trajectory';
 import { validate } from '../../core/validate';
 
 const length = z.number().positive();
 const extent = z.int().positive();
+const vector = z.tuple([z.number(), z.number(), z.number()], 'expected [x, y, z]');
+const matrix = z.preprocess(
+  (rows) => (Array.isArray(rows) ? rows.flat() : rows),
+  z.array(z.number()).length(12, 'expected 3 rows of 4 numbers'),
+);
 
 const schema = z.strictObject({
   version: z.literal(1, 'this release reads version 1'),
@@ -23,10 +34,23 @@ const schema = z.strictObject({
   lengthUnit: z.enum(['mm', 'detector pixel']).default('mm'),
   sourceToAxis: length.optional(),
   sourceToDetector: length.optional(),
-  pixelPitch: z.union([length, z.tuple([length, length])], 'expected a length or [column, row]'),
+  pixelPitch: z
+    .union([length, z.tuple([length, length])], 'expected a length or [column, row]')
+    .optional(),
   centreColumn: z.number().optional(),
   centreRow: z.number().optional(),
   detectorRollDeg: z.number().default(0),
+  detectorShape: z.enum(['flat', 'curved']).optional(),
+  detectorMotion: z.enum(['turning', 'fixed']).optional(),
+  feedPerTurn: z.number().optional(),
+  axialPositions: z.array(z.number()).optional(),
+  vectors: z
+    .array(
+      z.strictObject({ source: vector, detector: vector, columnStep: vector, rowStep: vector }),
+    )
+    .min(1)
+    .optional(),
+  matrices: z.array(matrix).min(1).optional(),
   notes: z.string().optional(),
 });
 
@@ -63,6 +87,43 @@ function checkAngles({ anglesDeg, firstAngleDeg, angleStepDeg }: ScanFile): void
   }
 }
 
+const CIRCLE_KEYS = [
+  'anglesDeg',
+  'firstAngleDeg',
+  'angleStepDeg',
+  'sourceToAxis',
+  'sourceToDetector',
+  'detectorMotion',
+  'feedPerTurn',
+  'axialPositions',
+] as const;
+
+/** The keys that have no meaning beside each key. */
+const EXCLUDED = [
+  ['vectors', [...CIRCLE_KEYS, 'matrices', 'pixelPitch']],
+  ['matrices', [...CIRCLE_KEYS, 'detectorShape', 'centreColumn', 'centreRow']],
+  ['feedPerTurn', ['axialPositions']],
+] as const;
+
+function checkTrajectory(file: ScanFile): void {
+  for (const [key, others] of EXCLUDED) {
+    const other = others.find((name) => file[name] !== undefined);
+    if (other && file[key] !== undefined) {
+      throw new InputError(`give "${key}" or "${other}", but not both`);
+    }
+  }
+  if (file.detectorShape === 'curved' && file.beam === 'parallel') {
+    throw new InputError('a curved detector needs a source; check "beam" and "detectorShape"');
+  }
+  if (file.detectorShape === 'curved' && file.detectorMotion === 'fixed') {
+    throw new InputError('a curved detector turns with its source; check "detectorMotion"');
+  }
+  if (file.vectors ?? file.matrices) return;
+  if (file.pixelPitch === undefined) throw new InputError('"pixelPitch" is missing');
+  checkDistances(file);
+  checkAngles(file);
+}
+
 function checkValues(file: ScanFile): void {
   const key = (['flat', 'dark', 'airIntensity'] as const).find((name) => file[name] !== undefined);
   if (key && file.values === 'line integral') {
@@ -78,39 +139,85 @@ export function parseScanFile(text: string): ScanFile {
     throw new InputError(`this is not valid JSON: ${messageOf(error)}`);
   }
   const file = validate(schema, json);
-  checkDistances(file);
-  checkAngles(file);
+  checkTrajectory(file);
   checkValues(file);
   return file;
 }
 
-/** The geometry of `file`, with its defaults filled in from the size of the data. */
-export function geometryOf(file: ScanFile, size: StackSize): ScanGeometry {
+const PER_VIEW = {
+  anglesDeg: 'angles',
+  axialPositions: 'positions',
+  vectors: 'views',
+  matrices: 'matrices',
+} as const;
+
+function checkSize(file: ScanFile, size: StackSize): void {
   for (const key of ['views', 'rows', 'columns'] as const) {
     if (file[key] !== undefined && file[key] !== size[key]) {
       throw new InputError(`"${key}" is ${file[key]}, but the projections have ${size[key]}`);
     }
   }
-  const { firstAngleDeg = 0, angleStepDeg = 0, pixelPitch } = file;
-  const anglesDeg =
-    file.anglesDeg ??
-    Array.from({ length: size.views }, (_, view) => firstAngleDeg + view * angleStepDeg);
-  if (anglesDeg.length !== size.views) {
-    throw new InputError(
-      `"anglesDeg" lists ${anglesDeg.length} angles, but the projections have ${size.views} views`,
-    );
+  for (const [key, items] of Object.entries(PER_VIEW)) {
+    const listed = file[key as keyof typeof PER_VIEW]?.length ?? size.views;
+    if (listed !== size.views) {
+      throw new InputError(
+        `"${key}" lists ${listed} ${items}, but the projections have ${size.views} views`,
+      );
+    }
   }
-  return {
+}
+
+/** The geometry of `file`, with its defaults filled in from the size of the data. */
+export function geometryOf(file: ScanFile, size: StackSize): ScanGeometry {
+  checkSize(file, size);
+  const { firstAngleDeg = 0, angleStepDeg = 0, pixelPitch = 1, feedPerTurn } = file;
+  const pitches = typeof pixelPitch === 'number' ? ([pixelPitch, pixelPitch] as const) : pixelPitch;
+  const detector = {
     beam: file.beam,
     rows: size.rows,
     columns: size.columns,
-    anglesDeg,
     lengthUnit: file.lengthUnit,
-    sourceToAxis: file.sourceToAxis,
-    sourceToDetector: file.sourceToDetector,
-    pixelPitch: typeof pixelPitch === 'number' ? [pixelPitch, pixelPitch] : pixelPitch,
     centreColumn: file.centreColumn ?? (size.columns - 1) / 2,
     centreRow: file.centreRow ?? (size.rows - 1) / 2,
     detectorRollDeg: file.detectorRollDeg,
+    detectorShape: file.detectorShape,
+  };
+  const columnPitch = file.pixelPitch && pitches[0];
+  const vectors =
+    file.vectors ??
+    file.matrices?.map((matrix) => vectorsFromMatrix(matrix, detector, columnPitch));
+  if (vectors) return geometryFromVectors(detector, vectors);
+
+  const anglesDeg =
+    file.anglesDeg ??
+    Array.from({ length: size.views }, (_, view) => firstAngleDeg + view * angleStepDeg);
+  return {
+    ...detector,
+    anglesDeg,
+    sourceToAxis: file.sourceToAxis,
+    sourceToDetector: file.sourceToDetector,
+    pixelPitch: pitches,
+    detectorMotion: file.detectorMotion,
+    axialPositions: feedPerTurn ? helixPositions(anglesDeg, feedPerTurn) : file.axialPositions,
+  };
+}
+
+/** The keys of a scan file that `geometryOf` turns back into `geometry`. */
+export function geometryKeys(geometry: ScanGeometry): Record<string, unknown> {
+  const { poses, anglesDeg, beam, rows, columns, lengthUnit, centreColumn, centreRow } = geometry;
+  const views = anglesDeg.length;
+  if (!poses) return { ...geometry, views };
+  const { detectorShape } = geometry;
+  const vectors = poses.map((_, view) => viewVectors(geometry, view));
+  return {
+    beam,
+    views,
+    rows,
+    columns,
+    lengthUnit,
+    centreColumn,
+    centreRow,
+    detectorShape,
+    vectors,
   };
 }
