@@ -39,3 +39,14 @@ export function asFloat32(samples: Samples): Float32Array {
 export function quantile(sorted: ArrayLike<number>, share: number): number {
   return sorted[Math.round(share * (sorted.length - 1))];
 }
+
+/** The least and the greatest value. NaN is passed over. */
+export function rangeOf(samples: Samples): [low: number, high: number] {
+  let low = Infinity;
+  let high = -Infinity;
+  for (let i = 0; i < samples.length; i++) {
+    if (samples[i] < low) low = samples[i];
+    if (samples[i] > high) high = samples[i];
+  }
+  return [low, high];
+}

@@ -1,14 +1,14 @@
-import { InputError } from '../core/errors';
-import { formatBytes } from '../core/format';
+import { InputError, messageOf } from '../core/errors';
+import { formatBytes, formatSize } from '../core/format';
 import { SAMPLE_ARRAYS, type Samples, type SampleType } from '../core/samples';
 
-/** The most voxel data that one image may hold: the largest array that every browser allocates. */
-export const MAX_IMAGE_BYTES = 2 ** 31 - 2 ** 21;
+/** The most voxel data that one image may hold: the longest byte array of Node 20. */
+export const MAX_IMAGE_BYTES = 2 ** 32;
 
 /** The bytes of an image of these extents. Call it on a header's claim before allocating. */
 export function checkedByteLength(extents: readonly number[], type: SampleType): number {
   if (!extents.every((extent) => Number.isInteger(extent) && extent > 0)) {
-    throw new InputError(`the header gives an impossible size, ${extents.join(' × ')}`);
+    throw new InputError(`the header gives an impossible size, ${formatSize(extents)}`);
   }
   const bytes = extents.reduce((a, b) => a * b, SAMPLE_ARRAYS[type].BYTES_PER_ELEMENT);
   if (bytes > MAX_IMAGE_BYTES) {
@@ -17,6 +17,16 @@ export function checkedByteLength(extents: readonly number[], type: SampleType):
     );
   }
   return bytes;
+}
+
+/** Zeroed memory for an image of these extents. */
+export function allocate(extents: readonly number[], type: SampleType): Samples {
+  const bytes = checkedByteLength(extents, type);
+  try {
+    return new SAMPLE_ARRAYS[type](new ArrayBuffer(bytes));
+  } catch {
+    throw new InputError(`there is not enough memory for its ${formatBytes(bytes)} of voxels`);
+  }
 }
 
 export function truncated(expected: number, found: number): InputError {
@@ -31,38 +41,57 @@ export async function readExactly(blob: Blob, start: number, length: number): Pr
   return blob.slice(start, start + length).arrayBuffer();
 }
 
-/** Deflate cannot shrink data by more than this factor. */
-const BEST_DEFLATE_RATIO = 1032;
+/** The first `length` bytes, or all if there are fewer. */
+export const readStart = async (blob: Blob, length: number): Promise<Uint8Array<ArrayBuffer>> =>
+  new Uint8Array(await blob.slice(0, length).arrayBuffer());
 
-/** The first `length` bytes that `blob` inflates to. */
-export async function inflateExactly(
+/** One character for each byte, so that a place in the text is a place in the file. */
+export const latin1 = (bytes: Uint8Array): string => new TextDecoder('latin1').decode(bytes);
+
+export const isGzip = (start: Uint8Array): boolean =>
+  start[0] === 0x1f && start[1] === 0x8b && start[2] === 8 && start[3] < 32;
+
+/** Deflate cannot shrink data by more than this factor. */
+export const BEST_DEFLATE_RATIO = 1032;
+
+export async function* inflated(blob: Blob, format: CompressionFormat): AsyncGenerator<Uint8Array> {
+  try {
+    yield* blob.stream().pipeThrough(new DecompressionStream(format));
+  } catch (error) {
+    // Browsers object to padding after a stream that is itself whole.
+    if (/junk/i.test(messageOf(error))) return;
+    throw new InputError('its compressed data is cut short or damaged', { cause: error });
+  }
+}
+
+/** All that `blob` inflates to, or a little more than `limit` bytes of it. */
+export async function inflateUpTo(
   blob: Blob,
   format: CompressionFormat,
-  length: number,
-): Promise<ArrayBuffer> {
-  if (length > blob.size * BEST_DEFLATE_RATIO) throw truncated(length, blob.size);
-  const bytes = new Uint8Array(length);
-  let filled = 0;
-  for await (const chunk of blob.stream().pipeThrough(new DecompressionStream(format))) {
-    bytes.set(chunk.subarray(0, length - filled), filled);
-    filled += chunk.length;
-    if (filled >= length) return bytes.buffer;
+  limit: number,
+): Promise<Blob> {
+  const chunks: Uint8Array[] = [];
+  let length = 0;
+  for await (const chunk of inflated(blob, format)) {
+    chunks.push(chunk);
+    length += chunk.length;
+    if (length > limit) break;
   }
-  throw truncated(length, filled);
+  return new Blob(chunks as BlobPart[]);
+}
+
+export function swapBytes(bytes: Uint8Array, width: number): void {
+  for (let start = 0; start + width <= bytes.length; start += width) {
+    for (let low = start, high = start + width - 1; low < high; low++, high--) {
+      const byte = bytes[low];
+      bytes[low] = bytes[high];
+      bytes[high] = byte;
+    }
+  }
 }
 
 /** Takes `buffer` as numbers of `type`, swapping its bytes in place if they are big-endian. */
 export function samplesFrom(buffer: ArrayBuffer, type: SampleType, bigEndian: boolean): Samples {
-  const width = SAMPLE_ARRAYS[type].BYTES_PER_ELEMENT;
-  if (bigEndian) {
-    const bytes = new Uint8Array(buffer);
-    for (let start = 0; start < bytes.length; start += width) {
-      for (let low = start, high = start + width - 1; low < high; low++, high--) {
-        const byte = bytes[low];
-        bytes[low] = bytes[high];
-        bytes[high] = byte;
-      }
-    }
-  }
+  if (bigEndian) swapBytes(new Uint8Array(buffer), SAMPLE_ARRAYS[type].BYTES_PER_ELEMENT);
   return new SAMPLE_ARRAYS[type](buffer);
 }

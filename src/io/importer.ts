@@ -1,8 +1,16 @@
 import type { Opened } from '../core/data';
+import type { Note } from '../core/note';
 import type { Source } from './files';
+import type { Ask } from './question';
 
 export interface OpenOptions {
   onProgress?: (share: number) => void;
+  ask?: Ask;
+}
+
+/** What the reader of one image is given. */
+export interface ReadOptions extends OpenOptions {
+  onNote?: (note: Note) => void;
 }
 
 /** Reads one format of data other than images. */

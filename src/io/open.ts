@@ -28,12 +28,12 @@ async function entryOf(files: Files, folder: string): Promise<string> {
 export async function open(
   files: Files,
   path: string,
-  { onProgress }: OpenOptions = {},
+  options: OpenOptions = {},
 ): Promise<Opened[]> {
   const source = await sourceAt(files, (await files.get(path)) ? path : await entryOf(files, path));
   for (const { extensions, read } of IMPORTERS) {
     if (!hasExtension(source.path, extensions)) continue;
-    const opened = await aboutFile(source.path, () => read(source, { onProgress }));
+    const opened = await aboutFile(source.path, () => read(source, options));
     if (opened) return opened;
   }
   if (!hasExtension(source.path, ['.json'])) {
@@ -41,5 +41,5 @@ export async function open(
   }
   const stem = baseName(source.path).slice(0, -'.json'.length);
   const name = (stem.toLowerCase() === 'scan' && baseName(folderOf(source.path))) || stem;
-  return [{ name, data: await readScan(source, onProgress), notes: [] }];
+  return [{ name, data: await readScan(source, options.onProgress), notes: [] }];
 }

@@ -11,7 +11,7 @@ import { largestDifference } from '../testing/measure';
 
 const folder = scratchFolder();
 
-test.each(['.nii', '.nii.gz', '.mha', '.mhd'])('ITK reads %s back the same', (extension) =>
+test.each(['.nii', '.nii.gz', '.nrrd', '.mha', '.mhd'])('ITK reads %s back the same', (extension) =>
   fc.assert(
     fc.asyncProperty(
       obliqueGrids,

@@ -5,6 +5,8 @@ import type { Volume } from '../core/volume';
 import { baseName, hasExtension } from './files';
 import { metaImageHeader, writeMetaImage } from './formats/metaimage';
 import { writeNifti } from './formats/nifti-write';
+import { writeNpy } from './formats/npy';
+import { nrrdHeader } from './formats/nrrd-write';
 import { TRANSFORM_WRITERS } from './transform/formats';
 
 export interface OutputFile {
@@ -35,6 +37,21 @@ const IMAGE_WRITERS: readonly Writer<Volume>[] = [
     kind: 'image',
     extension: '.nii',
     write: async (volume, path) => [{ path, blob: writeNifti(volume) }],
+  },
+  {
+    title: 'NRRD, compressed',
+    kind: 'image',
+    extension: '.nrrd',
+    async write(volume, path) {
+      const voxels = await gzip(new Blob([bytesOf(volume.data)]));
+      return [{ path, blob: new Blob([nrrdHeader(volume, 'gzip'), '\n', voxels]) }];
+    },
+  },
+  {
+    title: 'NumPy array',
+    kind: 'image',
+    extension: '.npy',
+    write: async (volume, path) => [{ path, blob: writeNpy(volume) }],
   },
   {
     title: 'MetaImage',

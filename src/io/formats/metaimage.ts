@@ -1,37 +1,42 @@
 import { InputError } from '../../core/errors';
 import type { Grid } from '../../core/grid';
-import { bytesOf, sampleTypeOf, type SampleType } from '../../core/samples';
-import { vec3 } from '../../core/vec';
-import { makeVolume, type Volume } from '../../core/volume';
-import { checkedByteLength, inflateExactly, readExactly, samplesFrom } from '../binary';
-import { resolvePath, type Source } from '../files';
+import { bytesOf, sampleTypeOf } from '../../core/samples';
+import type { Volume } from '../../core/volume';
+import { isGzip, latin1, readStart } from '../binary';
+import { channelVolume } from '../channels';
+import { dataFiles } from '../data-files';
+import type { Source } from '../files';
+import type { ReadOptions } from '../importer';
+import { placedGrid } from '../placement';
+import { typeCalled, type StoredType } from '../stored-types';
+import { readVoxels, type Layout } from '../voxels';
 
-const ELEMENT_TYPES: Record<SampleType, string> = {
+const ELEMENT_TYPES = {
   uint8: 'MET_UCHAR',
   int8: 'MET_CHAR',
   uint16: 'MET_USHORT',
   int16: 'MET_SHORT',
   uint32: 'MET_UINT',
   int32: 'MET_INT',
+  uint64: 'MET_ULONG_LONG',
+  int64: 'MET_LONG_LONG',
   float32: 'MET_FLOAT',
   float64: 'MET_DOUBLE',
 };
 
-const MAX_HEADER_BYTES = 1 << 16;
+const MAX_HEADER_BYTES = 1 << 20;
 
 type Fields = Map<string, string>;
 
 async function readHeader(blob: Blob): Promise<{ fields: Fields; end: number }> {
-  // One character for each byte, so that a place in the text is a place in the file.
-  const text = new TextDecoder('latin1').decode(
-    await blob.slice(0, MAX_HEADER_BYTES).arrayBuffer(),
-  );
-  const fields: Fields = new Map();
-  for (const line of text.matchAll(/\b(\w+)[ \t]*=(.*)\r?\n?/g)) {
-    fields.set(line[1], line[2].trim());
-    if (line[1] === 'ElementDataFile') return { fields, end: line.index + line[0].length };
-  }
-  throw new InputError('this is no MetaImage header: it has no ElementDataFile line');
+  const start = await readStart(blob, MAX_HEADER_BYTES);
+  const last = /ElementDataFile[ \t]*=.*\r?\n?/.exec(latin1(start));
+  if (!last) throw new InputError('this is no MetaImage header: it has no ElementDataFile line');
+  const end = last.index + last[0].length;
+  const lines = new TextDecoder()
+    .decode(start.subarray(0, end))
+    .matchAll(/^[ \t]*(\w+)[ \t]*=(.*)/gm);
+  return { fields: new Map([...lines].map(([, key, value]) => [key, value.trim()])), end };
 }
 
 /** The numbers under the first of `keys` that the header has. */
@@ -47,67 +52,77 @@ function numbers(fields: Fields, count: number, ...keys: string[]): number[] | u
 
 const isTrue = (fields: Fields, key: string): boolean => /^[t1]/i.test(fields.get(key) ?? '');
 
-function gridOf(fields: Fields, extents: number[]): Grid {
+function gridOf(fields: Fields, extents: number[], spacing: number[]): Grid {
   const dims = extents.length;
-  const spacing = numbers(fields, dims, 'ElementSpacing', 'ElementSize');
-  const origin = numbers(fields, dims, 'Offset', 'Position', 'Origin');
+  const origin = numbers(fields, dims, 'Offset', 'Position', 'Origin') ?? [];
   // The file lists one voxel axis after another, which is the transpose of `direction`.
   const axes = numbers(fields, dims * dims, 'TransformMatrix', 'Rotation', 'Orientation');
   const cosine = (row: number, axis: number): number =>
     axes && row < dims && axis < dims ? axes[axis * dims + row] : Number(row === axis);
-  return {
-    size: vec3((axis) => extents[axis] ?? 1),
-    spacingMm: vec3((axis) => spacing?.[axis] ?? 1),
-    originMm: vec3((axis) => origin?.[axis] ?? 0),
-    direction: [0, 1, 2].flatMap((row) => [0, 1, 2].map((axis) => cosine(row, axis))),
-  };
+  const toWorld = [0, 1, 2].flatMap((row) => [
+    ...[0, 1, 2].map((axis) => cosine(row, axis) * (spacing[axis] ?? 1)),
+    origin[row] ?? 0,
+  ]);
+  return placedGrid(extents, toWorld);
 }
 
-async function voxelBlob(source: Source, name: string, headerEnd: number): Promise<Blob> {
-  if (name.toUpperCase() === 'LOCAL') return source.blob.slice(headerEnd);
-  const blob = await source.files.get(resolvePath(source.path, name));
-  if (!blob) throw new InputError(`its data file "${name}" is missing`);
-  return blob;
+function typeOf(fields: Fields): StoredType {
+  const name = fields.get('ElementType') ?? '';
+  // MET_LONG has four bytes on every system.
+  const plain = name.replace(/_ARRAY$/, '').replace(/^(MET_U?)LONG$/, '$1INT');
+  const type = typeCalled(ELEMENT_TYPES, plain);
+  if (!type) throw new InputError(`ElementType "${name}" is not supported`);
+  return type;
 }
 
-export async function readMetaImage(source: Source): Promise<Volume> {
+async function encodingOf(fields: Fields, data: Blob): Promise<Layout['encoding']> {
+  if (isTrue(fields, 'CompressedData')) {
+    return isGzip(await readStart(data, 4)) ? 'gzip' : 'deflate';
+  }
+  return fields.has('BinaryData') && !isTrue(fields, 'BinaryData') ? 'text' : 'raw';
+}
+
+export async function readMetaImage(source: Source, options: ReadOptions): Promise<Volume> {
   const { fields, end } = await readHeader(source.blob);
   const [dims] = numbers(fields, 1, 'NDims') ?? [];
-  const extents = dims >= 1 && dims <= 4 ? numbers(fields, dims, 'DimSize') : undefined;
-  if (!extents) throw new InputError('the header needs NDims, from 1 to 4, and DimSize');
-  const types = Object.keys(ELEMENT_TYPES) as SampleType[];
-  const type = types.find((name) => ELEMENT_TYPES[name] === fields.get('ElementType'));
-  if (!type) throw new InputError(`ElementType ${fields.get('ElementType')} is not supported`);
+  const extents = [1, 2, 3, 4, 5].includes(dims) ? numbers(fields, dims, 'DimSize') : undefined;
+  if (!extents) throw new InputError('the header needs NDims, from 1 to 5, and DimSize');
+  const spacing = numbers(fields, dims, 'ElementSpacing', 'ElementSize') ?? [];
+  const grid = gridOf(fields, extents, spacing);
+  const [channels] = numbers(fields, 1, 'ElementNumberOfChannels') ?? [1];
 
-  const [components] = numbers(fields, 1, 'ElementNumberOfChannels') ?? [1];
-  const length = checkedByteLength([...extents, components], type);
-  const blob = await voxelBlob(source, fields.get('ElementDataFile') ?? '', end);
-  const [skip] = numbers(fields, 1, 'HeaderSize') ?? [0];
-  const buffer = isTrue(fields, 'CompressedData')
-    ? await inflateExactly(blob, 'deflate', length)
-    : await readExactly(blob, skip === -1 ? blob.size - length : skip, length);
-  const bigEndian =
-    isTrue(fields, 'BinaryDataByteOrderMSB') || isTrue(fields, 'ElementByteOrderMSB');
-  return makeVolume(gridOf(fields, extents), samplesFrom(buffer, type, bigEndian), {
-    components,
-    frames: extents[3] ?? 1,
-  });
+  const reference = fields.get('ElementDataFile') ?? '';
+  const rest = source.blob.slice(end);
+  const blobs = /^local$/i.test(reference) ? [rest] : await dataFiles(source, reference, rest);
+  const layout = {
+    extents: channels === 1 ? extents : [...extents, channels],
+    type: typeOf(fields),
+    bigEndian: isTrue(fields, 'BinaryDataByteOrderMSB') || isTrue(fields, 'ElementByteOrderMSB'),
+    encoding: await encodingOf(fields, blobs[0]),
+    skip: numbers(fields, 1, 'HeaderSize')?.[0],
+  };
+  const data = await readVoxels(blobs, layout, options);
+  return channelVolume(grid, data, channels, dims > 3 ? { frameIntervalS: spacing[3] } : {});
 }
 
 /** The header of `volume`, for voxels that follow it (`LOCAL`) or lie in the file named. */
 export function metaImageHeader(volume: Volume, dataFile: string): string {
   const { size, spacingMm, originMm, direction } = volume.grid;
-  const axes = [0, 1, 2].flatMap((axis) => [0, 1, 2].map((row) => direction[3 * row + axis]));
+  const axes = volume.frames > 1 ? [0, 1, 2, 3] : [0, 1, 2];
+  const list = (...values: number[]): string => values.slice(0, axes.length).join(' ');
+  const cosines = axes.flatMap((axis) =>
+    axes.map((row) => (row < 3 && axis < 3 ? direction[3 * row + axis] : Number(row === axis))),
+  );
   return [
     'ObjectType = Image',
-    'NDims = 3',
+    `NDims = ${axes.length}`,
     'BinaryData = True',
     'BinaryDataByteOrderMSB = False',
     'CompressedData = False',
-    `TransformMatrix = ${axes.join(' ')}`,
-    `Offset = ${originMm.join(' ')}`,
-    `ElementSpacing = ${spacingMm.join(' ')}`,
-    `DimSize = ${size.join(' ')}`,
+    `TransformMatrix = ${cosines.join(' ')}`,
+    `Offset = ${list(...originMm, 0)}`,
+    `ElementSpacing = ${list(...spacingMm, volume.frameIntervalS ?? 1)}`,
+    `DimSize = ${list(...size, volume.frames)}`,
     `ElementNumberOfChannels = ${volume.components}`,
     `ElementType = ${ELEMENT_TYPES[sampleTypeOf(volume.data)]}`,
     `ElementDataFile = ${dataFile}\n`,

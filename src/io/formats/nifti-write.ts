@@ -1,23 +1,17 @@
 import { determinant } from '../../core/affine';
+import { InputError } from '../../core/errors';
 import { indexToWorld } from '../../core/grid';
-import { bytesOf, sampleTypeOf, type SampleType } from '../../core/samples';
+import { bytesOf, sampleTypeOf } from '../../core/samples';
 import type { Volume } from '../../core/volume';
-
-const DATA_TYPES: Record<SampleType, number> = {
-  uint8: 2,
-  int16: 4,
-  int32: 8,
-  float32: 16,
-  float64: 64,
-  int8: 256,
-  uint16: 512,
-  uint32: 768,
-};
+import { permuteAxes } from '../arrays';
+import { flipRasLps } from '../placement';
+import { DATA_TYPES, HEADER_BYTES, INTENT, RGB_TYPE } from './nifti-codes';
 
 /** Where the fields of a NIfTI-1 header start. */
 const AT = {
   headerSize: 0,
   dim: 40,
+  intent: 68,
   dataType: 70,
   pixdim: 76,
   voxelOffset: 108,
@@ -29,6 +23,7 @@ const AT = {
   voxels: 352,
 };
 
+const MAX_EXTENT = 2 ** 15 - 1;
 const SCANNER_FRAME = 1;
 const MILLIMETRES_AND_SECONDS = 2 | 8;
 
@@ -47,10 +42,29 @@ function quaternionOf([xx, xy, xz, yx, yy, yz, zx, zy, zz]: number[]): number[] 
   return best.slice(1).map((part) => part / length);
 }
 
+const INTENTS = {
+  intensity: INTENT.none,
+  labels: INTENT.label,
+  colour: INTENT.colour,
+  vectors: INTENT.vector,
+};
+
+/** Writes NIfTI-1. The qform cannot hold a shear, so the voxel axes must be at right angles. */
 export function writeNifti(volume: Volume): Blob {
-  const { grid, data, frames } = volume;
-  // NIfTI's world is RAS: x and y, the first two rows, change sign.
-  const toRas = indexToWorld(grid).map((value, index) => (index < 8 ? -value : value));
+  const { grid, frames, content } = volume;
+  if (Math.max(...grid.size, frames) > MAX_EXTENT) {
+    throw new InputError(`NIfTI holds at most ${MAX_EXTENT} voxels along an axis; save as .nrrd`);
+  }
+  // Bytes of colour are one value of a type of their own. Other components each fill a volume.
+  const isRgb = content === 'colour' && volume.data instanceof Uint8Array;
+  const planes = isRgb ? 1 : volume.components;
+  const data = permuteAxes(volume.data, [planes, volume.data.length / planes], [1, 0]);
+  const rank = planes > 1 ? 5 : frames > 1 ? 4 : 3;
+  const dataType = isRgb
+    ? [RGB_TYPE, 24]
+    : [DATA_TYPES[sampleTypeOf(data)], 8 * data.BYTES_PER_ELEMENT];
+
+  const toRas = flipRasLps(indexToWorld(grid));
   const handedness = Math.sign(determinant(toRas));
   const rotation = grid.direction.map(
     (cosine, index) => cosine * (index < 6 ? -1 : 1) * (index % 3 === 2 ? handedness : 1),
@@ -58,10 +72,11 @@ export function writeNifti(volume: Volume): Blob {
 
   const header = new Uint8Array(AT.voxels);
   const put = (at: number, values: ArrayBufferView): void => header.set(bytesOf(values), at);
-  put(AT.headerSize, Int32Array.of(348));
-  put(AT.dim, Int16Array.of(frames > 1 ? 4 : 3, ...grid.size, frames, 1, 1, 1));
-  put(AT.dataType, Int16Array.of(DATA_TYPES[sampleTypeOf(data)], 8 * data.BYTES_PER_ELEMENT));
-  put(AT.pixdim, Float32Array.of(handedness, ...grid.spacingMm, volume.frameIntervalS ?? 1));
+  put(AT.headerSize, Int32Array.of(HEADER_BYTES.one));
+  put(AT.dim, Int16Array.of(rank, ...grid.size, frames, planes, 1, 1));
+  put(AT.intent, Int16Array.of(isRgb ? INTENT.none : INTENTS[content]));
+  put(AT.dataType, Int16Array.from(dataType));
+  put(AT.pixdim, Float32Array.of(handedness, ...grid.spacingMm, volume.frameIntervalS ?? 1, 1));
   put(AT.voxelOffset, Float32Array.of(AT.voxels, 1, 0));
   put(AT.units, Uint8Array.of(MILLIMETRES_AND_SECONDS));
   put(AT.formCodes, Int16Array.of(SCANNER_FRAME, SCANNER_FRAME));

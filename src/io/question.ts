@@ -1,0 +1,41 @@
+import type { SampleType } from '../core/samples';
+import type { Vec3 } from '../core/vec';
+
+export interface Choice {
+  title: string;
+  /** Facts that tell it from the others. */
+  details: string[];
+  /** Whether it is marked at first, and taken if nobody can be asked. */
+  suggested: boolean;
+}
+
+export interface RawLayout {
+  size: Vec3;
+  spacingMm: Vec3;
+  type: SampleType;
+  bigEndian: boolean;
+  headerBytes: number;
+}
+
+/** What a reader may need from the user, and what it gets. Both are plain data. */
+interface Questions {
+  /** Series of a folder, or levels of a pyramid. The answer lists places in `choices`. */
+  choice: { question: { choices: Choice[]; several: boolean }; answer: number[] };
+  raw: { question: { blob: Blob; guess: RawLayout }; answer: RawLayout };
+}
+
+export type QuestionKind = keyof Questions;
+
+export type Question<Kind extends QuestionKind = QuestionKind> = {
+  [K in Kind]: { kind: K; title: string } & Questions[K]['question'];
+}[Kind];
+
+export type Answer<Kind extends QuestionKind = QuestionKind> = Questions[Kind]['answer'];
+
+/**
+ * Puts a question to the user: a dialog in the page, flags on the command line. It gives nothing
+ * if there is no answer to be had. If the user cancels, the whole opening ends there.
+ */
+export type Ask = <Kind extends QuestionKind>(
+  question: { kind: Kind } & Question<Kind>,
+) => Promise<Answer<Kind> | undefined>;
