@@ -44,34 +44,59 @@ struct Params {
 // Two halves, used in turn, so that an exchange needs one barrier.
 var<workgroup> exchange: array<vec2f, 2 * M>;
 
-fn butterfly(v: array<vec2f, 4>) -> array<vec2f, 4> {
+// Spreads the strided writes of the first two exchanges over the memory banks. Without it the
+// whole kernel takes three times as long.
+fn slot(index: u32) -> u32 {
+  return index ^ (((index >> 4) & 3) * 5);
+}
+
+fn butterfly(v: mat4x2f) -> mat4x2f {
   let evenSum = v[0] + v[2];
   let evenDifference = v[0] - v[2];
   let oddSum = v[1] + v[3];
   let oddTurned = vec2f(v[1].y - v[3].y, v[3].x - v[1].x);
-  return array(evenSum + oddSum, evenDifference + oddTurned, evenSum - oddSum, evenDifference - oddTurned);
+  return mat4x2f(
+    evenSum + oddSum,
+    evenDifference + oddTurned,
+    evenSum - oddSum,
+    evenDifference - oddTurned,
+  );
 }
 
-// Stockham's radix-4 transform, in natural order. `parity` is that of the exchanges made so far.
-fn fft(points: array<vec2f, 4>, thread: u32, parity: u32) -> array<vec2f, 4> {
+// Joins transforms of 4^stage points in fours. `parity` is that of the exchanges before stage 1.
+fn join(v: mat4x2f, thread: u32, stage: u32, parity: u32) -> mat4x2f {
+  let half = ((stage + parity) & 1) * M;
+  let stride = 1u << (2 * stage - 2);
+  let within = thread & (stride - 1);
+  let start = half + 4 * (thread - within) + within;
+  let w1 = twiddles[4 * stride + (thread & (4 * stride - 1))];
+  let w2 = complexProduct(w1, w1);
+  exchange[slot(start)] = v[0];
+  exchange[slot(start + stride)] = v[1];
+  exchange[slot(start + 2 * stride)] = v[2];
+  exchange[slot(start + 3 * stride)] = v[3];
+  workgroupBarrier();
+  return butterfly(mat4x2f(
+    exchange[slot(half + thread)],
+    complexProduct(exchange[slot(half + thread + THREADS)], w1),
+    complexProduct(exchange[slot(half + thread + 2 * THREADS)], w2),
+    complexProduct(exchange[slot(half + thread + 3 * THREADS)], complexProduct(w1, w2)),
+  ));
+}
+
+// Stockham's radix-4 transform, in natural order. The stages are written out, because drivers do
+// not unroll a loop with a barrier in it.
+fn fft(points: mat4x2f, thread: u32, parity: u32) -> mat4x2f {
   var v = butterfly(points);
-  for (var stage = 1u; stage < PASSES; stage++) {
-    let half = ((stage + parity) & 1u) * M;
-    let done = 1u << (2 * stage - 2);
-    let within = thread & (done - 1);
-    let start = half + 4 * (thread - within) + within;
-    for (var r = 0u; r < 4; r++) {
-      exchange[start + r * done] = v[r];
-    }
-    workgroupBarrier();
-    let w1 = twiddles[4 * done + (thread & (4 * done - 1))];
-    let w2 = complexProduct(w1, w1);
-    v = butterfly(array(
-      exchange[half + thread],
-      complexProduct(exchange[half + thread + THREADS], w1),
-      complexProduct(exchange[half + thread + 2 * THREADS], w2),
-      complexProduct(exchange[half + thread + 3 * THREADS], complexProduct(w1, w2)),
-    ));
+  v = join(v, thread, 1, parity);
+  if (PASSES > 2) {
+    v = join(v, thread, 2, parity);
+  }
+  if (PASSES > 3) {
+    v = join(v, thread, 3, parity);
+  }
+  if (PASSES > 4) {
+    v = join(v, thread, 4, parity);
   }
   return v;
 }
@@ -100,7 +125,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   var y: array<vec2f, HELD>;
   for (var phase = 0u; phase < PHASES; phase++) {
     var shift: array<vec2f, HELD>;
-    var v = array<vec2f, 4>();
+    var v = mat4x2f();
     for (var i = 0u; i < HELD; i++) {
       shift[i] = shifts[(phase * HELD + i) * THREADS + thread];
       v[i % 4] += complexProduct(x[i], shift[i]);

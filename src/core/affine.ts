@@ -23,12 +23,15 @@ export const applyToPoint = (m: Affine, p: Vec3): Vec3 =>
 
 /** The map that applies `inner` first and `outer` second. */
 export function compose(outer: Affine, inner: Affine): Affine {
-  return fromColumns(
-    applyToVector(outer, column(inner, 0)),
-    applyToVector(outer, column(inner, 1)),
-    applyToVector(outer, column(inner, 2)),
-    applyToPoint(outer, column(inner, 3)),
-  );
+  return outer.map((entry, at) => {
+    const index = at % 4;
+    const row = at - index;
+    const linear =
+      outer[row] * inner[index] +
+      outer[row + 1] * inner[4 + index] +
+      outer[row + 2] * inner[8 + index];
+    return index === 3 ? linear + entry : linear;
+  });
 }
 
 export const determinant = (m: Affine): number =>

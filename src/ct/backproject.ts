@@ -1,12 +1,22 @@
 import { compose, type Affine } from '../core/affine';
 import { indexToWorld, type Grid } from '../core/grid';
 import type { ScanGeometry } from '../core/scan';
+import type { Vec3 } from '../core/vec';
 import type { Gpu } from '../gpu/gpu';
 import type { DeviceTexture } from '../gpu/resources';
 import { projectionMatrix } from './geometry';
 import type { ViewBatch } from './line-integrals';
 
-export const TUNING = { DEPTH: 8, GROUP_X: 2, GROUP_Y: 16, GROUP_Z: 4, MAX_VIEWS: 64 };
+const MAX_VIEWS = 64;
+
+/**
+ * The voxels of a thread and the threads of a workgroup. A texture unit serves four threads at a
+ * time, and faster if their samples lie close, so a workgroup is two threads wide where it can be.
+ */
+function threadLayout([, height, depth]: Vec3): Record<string, number> {
+  const across = height < 16 ? { GROUP_X: 16, GROUP_Y: 2 } : { GROUP_X: 2, GROUP_Y: 16 };
+  return { ...across, DEPTH: Math.min(depth, 8), GROUP_Z: depth < 16 ? 1 : 2 };
+}
 
 /** For each view, the projection from voxel indices to texture coordinates, which run from 0 to 1. */
 function textureMatrices(geometry: ScanGeometry, grid: Grid): Affine[] {
@@ -26,24 +36,20 @@ export async function createBackprojector(
 ): Promise<(batch: ViewBatch, volume: DeviceTexture) => void> {
   const matrices = textureMatrices(geometry, grid);
   const [width, height, depth] = grid.size;
-  const constants = {
-    ...TUNING,
-    DEPTH: depth < TUNING.DEPTH ? 1 : TUNING.DEPTH,
-    GROUP_Z: depth < 32 ? 1 : TUNING.GROUP_Z,
-  };
+  const layout = threadLayout(grid.size);
   const kernel = await gpu.kernel('ct/backproject', {
-    constants,
+    constants: { ...layout, MAX_VIEWS },
     flags: { UPRIGHT: matrices.every((matrix) => matrix[2] === 0 && matrix[10] === 0) },
   });
   return ({ texture, firstLayer, firstView, count }, volume) => {
-    for (let done = 0; done < count; done += constants.MAX_VIEWS) {
-      const views = Math.min(constants.MAX_VIEWS, count - done);
+    for (let done = 0; done < count; done += MAX_VIEWS) {
+      const views = Math.min(MAX_VIEWS, count - done);
       const params = {
         firstLayer: firstLayer + done,
         count: views,
         matrices: matrices.slice(firstView + done, firstView + done + views),
       };
-      kernel.run({ params, views: texture, volume }, [width, height, depth / constants.DEPTH]);
+      kernel.run({ params, views: texture, volume }, [width, height, depth / layout.DEPTH]);
     }
   };
 }

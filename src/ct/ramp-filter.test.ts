@@ -12,9 +12,16 @@ const ramLak = (n) => (n === 0 ? 1 / 4 : n % 2 === 0 ? 0 : -1 / (Math.PI * n) **
 const convolve = (row) =>
   row.map((_, i) => row.reduce((sum, value, j) => sum + value * ramLak(i - j), 0));
 
-test.each([1, 7, 33, 175, 512, 1248, 2500])(
-  'rows of %i columns match a direct convolution in float64',
-  async (columns) => {
+test.each([
+  [1, 3],
+  [7, 3],
+  [33, 3],
+  [640, 3],
+  [175, 5],
+  [2500, 5],
+])(
+  'rows of %i columns, in up to %i passes, match a direct convolution in float64',
+  async (columns, passes) => {
     const rows = 3;
     const numbers = fc.sample(fc.integer({ min: 0, max: 1000 }), {
       seed: 1,
@@ -30,6 +37,7 @@ test.each([1, 7, 33, 175, 512, 1248, 2500])(
       { filter: 'ram-lak', cutoff: 1 },
       weights,
       1,
+      passes,
     );
     const texture = gpu.layers([columns, rows, 1]);
     gpu.write(texture, Float32Array.from(values));

@@ -8,6 +8,8 @@ import type { ViewBatch } from './line-integrals';
 
 /** Five radix-4 passes make 1024 points, which fill the default workgroup size and memory. */
 const MAX_PASSES = 5;
+/** A software adapter is slow at barriers, and does better with more, shorter transforms. */
+const SOFTWARE_PASSES = 3;
 
 /** `count` points on the unit circle, the one at `index` being `turns(index)` clockwise. */
 function phasors(count: number, turns: (index: number) => number): Float32Array {
@@ -34,9 +36,10 @@ export async function createRampFilter(
   shape: FilterShape,
   rayWeights: DeviceBuffer,
   maxViews: number,
+  maxPasses = gpu.device.info.software ? SOFTWARE_PASSES : MAX_PASSES,
 ): Promise<(batch: ViewBatch, needed: RowRange) => ViewBatch> {
   const { columns, rows, pixelPitch } = geometry;
-  const passes = clamp(Math.floor(Math.log2(2 * columns) / 2), 2, MAX_PASSES);
+  const passes = clamp(Math.floor(Math.log2(2 * columns) / 2), 2, maxPasses);
   const points = 4 ** passes;
   const threads = points / 4;
   const phases = Math.ceil((2 * columns) / points);

@@ -1,6 +1,7 @@
 import { Kernel, type KernelOptions } from './kernel';
 import { Scheduler } from './scheduler';
 import { Stream } from './stream';
+import { TexturePool } from './texture-pool';
 import { Transfers } from './transfers';
 
 export interface AdapterSummary {
@@ -32,6 +33,7 @@ const RAISED_LIMITS = [
 export class Device {
   readonly stream: Stream;
   readonly transfers: Transfers;
+  readonly pool: TexturePool;
   readonly scheduler: Scheduler;
   readonly linearSampler: GPUSampler;
   readonly budgetBytes: number;
@@ -45,6 +47,7 @@ export class Device {
   ) {
     this.stream = new Stream(handle);
     this.transfers = new Transfers(handle, this.stream);
+    this.pool = new TexturePool(handle, this.stream);
     this.scheduler = new Scheduler(options.interactive && !info.software ? 16 : 100);
     this.linearSampler = handle.createSampler({ magFilter: 'linear', minFilter: 'linear' });
     this.budgetBytes = options.budgetBytes ?? Infinity;

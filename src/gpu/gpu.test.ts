@@ -25,6 +25,17 @@ test('a scope frees all but what was adopted', () => {
   expect(gpu.device.allocatedBytes).toBe(0);
 });
 
+test('a large texture that is used again starts at zero', async () => {
+  const first = gpu.texture([150, 100, 90]);
+  gpu.write(first, new Float32Array(150 * 100 * 90).fill(1));
+  gpu.free(first);
+  const second = gpu.texture([150, 100, 90]);
+  expect(second.handle).toBe(first.handle);
+  expect(new Float32Array(await gpu.read(second)).includes(1)).toBe(false);
+  await expect(gpu.read(first)).rejects.toThrow('replaced');
+  gpu.free(second);
+});
+
 test('what exceeds the budget or the limits is refused with the figures', () => {
   expect(() => gpu.texture([512, 512, 512])).toThrow(/512 MiB.*64 MiB/);
   expect(() => gpu.texture([4000, 1, 1])).toThrow(/4000 × 1 × 1.*2048/);

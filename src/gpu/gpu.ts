@@ -12,7 +12,16 @@ import {
 } from './resources';
 import type { Batch, Workload } from './scheduler';
 
+const MAX_IDLE_BYTES = 2 ** 31;
+
 let nextResourceId = 0;
+
+/** Dawn zeroes an attachment on the GPU, and any other texture by a slow upload. */
+function textureUsage(): number {
+  const { TEXTURE_BINDING, STORAGE_BINDING, RENDER_ATTACHMENT, COPY_SRC, COPY_DST } =
+    GPUTextureUsage;
+  return TEXTURE_BINDING | STORAGE_BINDING | RENDER_ATTACHMENT | COPY_SRC | COPY_DST;
+}
 
 /** The scope that owns each live resource. */
 const owners = new WeakMap<Resource, Gpu>();
@@ -68,6 +77,7 @@ export class Gpu {
   buffer(content: number | ArrayBufferView): DeviceBuffer {
     const bytes = 4 * Math.ceil((typeof content === 'number' ? content : content.byteLength) / 4);
     this.checkRoom(bytes);
+    this.makeRoom(bytes);
     const { STORAGE, INDIRECT, COPY_SRC, COPY_DST } = GPUBufferUsage;
     const usage = STORAGE | INDIRECT | COPY_SRC | COPY_DST;
     const handle = this.device.handle.createBuffer({ size: bytes, usage });
@@ -107,13 +117,18 @@ export class Gpu {
 
   /** Copies between two textures, or two buffers, of one size. */
   copy<R extends Resource>(from: R, to: R): void {
-    const encoder = this.device.stream.encoder();
-    if (from.kind === 'buffer') {
-      encoder.copyBufferToBuffer(from.handle, 0, to.handle as GPUBuffer, 0, from.bytes);
-    } else {
-      const texture = to.handle as GPUTexture;
-      encoder.copyTextureToTexture({ texture: from.handle }, { texture }, [...from.size]);
-    }
+    if (from.kind === 'texture') return this.paste(from, to as DeviceTexture, [0, 0, 0]);
+    this.device.stream
+      .encoder()
+      .copyBufferToBuffer(from.handle, 0, to.handle as GPUBuffer, 0, from.bytes);
+  }
+
+  /** Copies all of `block` into `target`, starting at the texel `first`. */
+  paste(block: DeviceTexture, target: DeviceTexture, first: Vec3): void {
+    const into = { texture: target.handle, origin: [...first] };
+    this.device.stream
+      .encoder()
+      .copyTextureToTexture({ texture: block.handle }, into, [...block.size]);
   }
 
   clear(buffer: DeviceBuffer): void {
@@ -137,7 +152,9 @@ export class Gpu {
     if (!this.resources.delete(resource)) return;
     // Work that is already submitted keeps the memory alive; work that is only recorded would fail.
     this.device.stream.flush();
-    resource.handle.destroy();
+    resource.freed = true;
+    if (resource.kind === 'texture') this.device.pool.give(resource);
+    else resource.handle.destroy();
     this.device.allocatedBytes -= resource.bytes;
   }
 
@@ -155,6 +172,10 @@ export class Gpu {
           `${formatBytes(this.device.budgetBytes)} budget is free.`,
       );
     }
+  }
+
+  private makeRoom(bytes: number): void {
+    this.device.pool.shrinkTo(Math.min(MAX_IDLE_BYTES, this.freeBytes - bytes));
   }
 
   private own<R extends Resource>(resource: R): R {
@@ -176,13 +197,21 @@ export class Gpu {
     }
     const bytes = product(size) * 4 * COMPONENTS[format];
     this.checkRoom(bytes);
-    const { TEXTURE_BINDING, STORAGE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;
-    const handle = this.device.handle.createTexture({
-      size: [...size],
-      dimension: dimension === '3d' ? '3d' : '2d',
-      format,
-      usage: TEXTURE_BINDING | STORAGE_BINDING | COPY_SRC | COPY_DST,
-    });
+    const shape = dimension === '3d' ? '3d' : '2d';
+    const fits = (idle: DeviceTexture): boolean =>
+      idle.handle.dimension === shape &&
+      idle.format === format &&
+      String(idle.size) === String(size);
+    const reused = this.device.pool.take(fits);
+    this.makeRoom(bytes);
+    const handle =
+      reused ??
+      this.device.handle.createTexture({
+        size: [...size],
+        dimension: shape,
+        format,
+        usage: textureUsage(),
+      });
     const view = handle.createView({ dimension });
     return this.own({ kind: 'texture', id: nextResourceId++, bytes, handle, view, size, format });
   }

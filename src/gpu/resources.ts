@@ -16,6 +16,7 @@ interface Allocation {
   /** Never reused; it tells bind groups apart. */
   readonly id: number;
   readonly bytes: number;
+  freed?: boolean;
 }
 
 export interface DeviceBuffer extends Allocation {

@@ -5,9 +5,9 @@ import type { Stream } from './stream';
 /** A few small staging buffers in turn are over three times as fast as one large one. */
 const CHUNK_BYTES = 4 << 20;
 const CHUNKS_IN_FLIGHT = 4;
-const ROW_ALIGNMENT = 256;
+export const ROW_ALIGNMENT = 256;
 
-const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
+export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
 
 /** Copies between host and device, in order with the stream's other work. */
 export class Transfers {
@@ -94,6 +94,7 @@ export class Transfers {
     let next = 0;
     async function readChunks(): Promise<void> {
       while (next < depth) {
+        if (source.freed) throw new Error('The image was replaced while it was being read.');
         const slice = next;
         next += chunkSlices;
         await readChunk(slice, Math.min(chunkSlices, depth - slice));

@@ -1,0 +1,66 @@
+import { COMPONENTS, type DeviceTexture } from './resources';
+import { roundUp, ROW_ALIGNMENT } from './transfers';
+import type { Stream } from './stream';
+
+/** Smaller textures cost little to allocate. */
+const LEAST_BYTES = 4 << 20;
+const KEEP_MS = 3000;
+const ZERO_BYTES = 16 << 20;
+
+/**
+ * Keeps large textures for a moment after they are freed. A job that restarts while a slider moves
+ * asks for the same ones again, and allocating them takes as long as half a reconstruction.
+ */
+export class TexturePool {
+  private idle: DeviceTexture[] = [];
+  private zeros?: GPUBuffer;
+  private expiry?: ReturnType<typeof setTimeout>;
+
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly stream: Stream,
+  ) {
+    void device.lost.then(() => clearTimeout(this.expiry));
+  }
+
+  give(texture: DeviceTexture): void {
+    if (texture.bytes < LEAST_BYTES) return texture.handle.destroy();
+    this.idle.push(texture);
+    clearTimeout(this.expiry);
+    this.expiry = setTimeout(() => this.shrinkTo(0), KEEP_MS);
+  }
+
+  /** An idle texture that `fits`, filled with zeros. */
+  take(fits: (texture: DeviceTexture) => boolean): GPUTexture | undefined {
+    const index = this.idle.findIndex(fits);
+    if (index < 0) return undefined;
+    const [texture] = this.idle.splice(index, 1);
+    this.zero(texture);
+    return texture.handle;
+  }
+
+  /** Destroys the oldest idle textures, until the rest take at most `bytes`. */
+  shrinkTo(bytes: number): void {
+    while (this.idle.reduce((sum, texture) => sum + texture.bytes, 0) > Math.max(0, bytes)) {
+      this.idle.shift()?.handle.destroy();
+    }
+  }
+
+  private zero({ handle, format, size: [width, height, depth] }: DeviceTexture): void {
+    this.zeros ??= this.device.createBuffer({ size: ZERO_BYTES, usage: GPUBufferUsage.COPY_SRC });
+    const bytesPerRow = roundUp(width * 4 * COMPONENTS[format], ROW_ALIGNMENT);
+    const rows = Math.min(height, Math.floor(ZERO_BYTES / bytesPerRow));
+    const slices = Math.floor(ZERO_BYTES / (bytesPerRow * rows));
+    for (let z = 0; z < depth; z += slices) {
+      for (let y = 0; y < height; y += rows) {
+        this.stream
+          .encoder()
+          .copyBufferToTexture(
+            { buffer: this.zeros, bytesPerRow, rowsPerImage: rows },
+            { texture: handle, origin: [0, y, z] },
+            [width, Math.min(rows, height - y), Math.min(slices, depth - z)],
+          );
+      }
+    }
+  }
+}
