@@ -18,8 +18,11 @@ export interface OutputFlag {
 }
 
 export interface MethodCommand {
-  /** The command's name; its methods are those of this task. */
   task: Task;
+  /** By default the task's. */
+  name?: string;
+  /** The ids of its methods; by default all of the task. */
+  methods?: string[];
   description: string;
   /** Help for the inputs that are arguments, in order. Every other input is a flag. */
   arguments: Record<string, string>;
@@ -77,6 +80,7 @@ export function runBatch({ method, params, ...paths }: Batch, options: RunOption
       method: method.id,
       inputs,
       params,
+      requested: Object.keys(paths.outputs),
     });
 
     const files = [];
@@ -123,20 +127,25 @@ function givenPaths(names: string[], options: Record<string, unknown>): Record<s
 
 /** A command that runs any method of a task. Its flags come from the methods' schemas. */
 export function methodCommand(spec: MethodCommand): Command {
-  const methods = METHODS.filter(({ task }) => task === spec.task);
+  const methods = METHODS.filter(
+    ({ id, task }) => task === spec.task && (spec.methods?.includes(id) ?? true),
+  );
   const positional = Object.keys(spec.arguments);
   const inputFlags = [...new Set(methods.flatMap(({ inputs }) => Object.keys(inputs)))].filter(
     (name) => !positional.includes(name),
   );
   const [mainOutput, ...otherOutputs] = Object.keys(spec.outputs);
 
-  const command = new Command(spec.task).description(spec.description);
+  const command = new Command(spec.name ?? spec.task).description(spec.description);
   for (const name of positional) command.argument(`<${name}>`, spec.arguments[name]);
   command.requiredOption('-o, --output <FILE>', spec.outputs[mainOutput].help);
   for (const name of otherOutputs)
     command.option(`${flagOf(name)} <FILE>`, spec.outputs[name].help);
   for (const name of inputFlags) {
-    command.option(`${flagOf(name)} <FILE>`, `The ${flagOf(name).slice(2).replaceAll('-', ' ')}.`);
+    command.option(
+      `${flagOf(name)} <FILE>`,
+      methods.map(({ inputHelp }) => inputHelp?.[name]).find(Boolean),
+    );
   }
   const ids = methods.map(({ id }) => id);
   command.addOption(new Option('--method <ID>', 'The method.').choices(ids).default(ids[0]));

@@ -16,4 +16,6 @@ export interface Opened<D extends Data = Data> {
   name: string;
   data: D;
   notes: Note[];
+  /** The file or folder that gives this data when it is opened alone, for recipes. */
+  path?: string;
 }

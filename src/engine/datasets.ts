@@ -4,19 +4,10 @@ import type { Note } from '../core/note';
 import type { ScanGeometry } from '../core/scan';
 import type { ImageHeader } from '../core/volume';
 import type { Gpu } from '../gpu/gpu';
+import type { DeviceTexture } from '../gpu/resources';
 import { downloadVolume, headerOf, uploadVolume, type GpuVolume } from '../gpu/volume';
 import type { Value } from '../method/method';
-
-/** What made a result. */
-export interface Provenance {
-  method: string;
-  params: Record<string, unknown>;
-  /** Dataset ids, by input name. */
-  inputs: Record<string, string>;
-  output: string;
-  /** False while it is being computed, and if it was stopped early. */
-  complete: boolean;
-}
+import type { Origin } from './provenance';
 
 /** All that the page knows of a dataset. It is replaced, never changed. */
 export interface DatasetInfo {
@@ -26,7 +17,7 @@ export interface DatasetInfo {
   notes: Note[];
   image?: ImageHeader;
   geometry?: ScanGeometry;
-  provenance?: Provenance;
+  origin?: Origin;
 }
 
 /** An opened image starts in host memory and a result on the GPU; each is copied when needed. */
@@ -47,6 +38,7 @@ function summary(value: Data | Value): Pick<DatasetInfo, 'kind' | 'image' | 'geo
 export class Datasets {
   private readonly entries = new Map<string, Dataset>();
   private created = 0;
+  private revisions = 0;
 
   constructor(
     private readonly gpu: Gpu,
@@ -69,13 +61,20 @@ export class Datasets {
     return this.entry(id).revision;
   }
 
-  newId(): string {
-    return `d${++this.created}`;
+  textureOf(id: string): DeviceTexture | undefined {
+    return this.entries.get(id)?.onGpu?.texture;
   }
 
-  add({ name, data, notes }: Opened): string {
-    const id = this.newId();
-    this.entries.set(id, { info: { id, name, notes, ...summary(data) }, host: data, revision: 0 });
+  newId(): string {
+    while (this.entries.has(`d${++this.created}`));
+    return `d${this.created}`;
+  }
+
+  add(opened: Opened, origin?: Origin, id = this.newId()): string {
+    const { name, data, notes, path } = opened;
+    origin ??= path === undefined ? undefined : { path, name };
+    const info = { id, name, notes, origin, ...summary(data) };
+    this.entries.set(id, { info, host: data, revision: ++this.revisions });
     this.onChange();
     return id;
   }
@@ -89,7 +88,7 @@ export class Datasets {
       info: { notes: [], ...details, id, ...summary(value) },
       host: value.kind === 'image' ? undefined : value,
       onGpu,
-      revision: (before?.revision ?? 0) + 1,
+      revision: ++this.revisions,
     });
     if (before?.onGpu && before.onGpu.texture !== onGpu?.texture)
       this.gpu.free(before.onGpu.texture);
@@ -106,7 +105,7 @@ export class Datasets {
   touch(id: string): void {
     const entry = this.entry(id);
     if (entry.onGpu) entry.host = undefined;
-    entry.revision++;
+    entry.revision = ++this.revisions;
     this.onChange();
   }
 

@@ -40,7 +40,7 @@ test('a job leaves its result and its curve, and frees the rest', async () => {
   const job = await engine.run(request({ rate: 2 }));
   expect(await valueOf(engine, job)).toBe(10);
   expect(job.metrics.total).toEqual([2, 4, 6, 8, 10]);
-  expect(engine.state.datasets[0].provenance).toMatchObject({
+  expect(engine.state.datasets[0].origin.result).toMatchObject({
     params: { rate: 2 },
     complete: true,
   });
@@ -78,7 +78,7 @@ test('any other change restarts the job into the same dataset', async () => {
 test('a failure frees the job’s memory, and the engine goes on', async () => {
   const engine = await counting();
   await expect(engine.run(request({ failAt: 3 }))).rejects.toThrow('as asked');
-  expect(engine.state.datasets[0].provenance.complete).toBe(false);
+  expect(engine.state.datasets[0].origin.result.complete).toBe(false);
   expect(engine.state.allocatedBytes).toBe(4);
   expect((await engine.run(request({}))).state).toBe('done');
 });

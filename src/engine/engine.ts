@@ -50,7 +50,7 @@ export class Engine {
 
   async addSample(id: string): Promise<string[]> {
     const opened = await findById(SAMPLES, id, 'sample').make(this.gpu);
-    return opened.map((item) => this.datasets.add(item));
+    return opened.map((item, index) => this.datasets.add(item, { sample: id, index }));
   }
 
   /** Starts a job, after cancelling the one that is running. A faulty request changes nothing. */
@@ -60,7 +60,7 @@ export class Engine {
     this.checkInputs(method, request.inputs);
 
     const previous = this.job;
-    previous?.cancel();
+    previous?.supersede();
     const { gpu, datasets, stages, notify } = this;
     const host = { gpu, datasets, stages, onChange: notify };
     const checked = { outputs: {}, ...request, params };
@@ -83,17 +83,18 @@ export class Engine {
     const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
     if (
       !job?.active ||
+      job.info.background ||
       job.info.method !== request.method ||
       !same(job.info.inputs, request.inputs)
     ) {
-      return this.start(request);
+      return this.start({ ...request, revising: true });
     }
     const { params: schema } = findById(this.methods, request.method, 'method');
     const params = validate(schema, request.params ?? {});
     const steerable = describeParams(schema).every(
       ({ key, live }) => live || same(params[key], job.info.params[key]),
     );
-    if (!steerable) return this.start({ ...request, outputs: job.info.outputs });
+    if (!steerable) return this.start({ ...request, outputs: job.info.outputs, revising: true });
     job.steer(params);
     return job;
   }

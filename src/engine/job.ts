@@ -1,9 +1,12 @@
+import { version } from '../../package.json';
 import { messageOf } from '../core/errors';
 import type { Note } from '../core/note';
+import type { Vec3 } from '../core/vec';
 import type { Gpu } from '../gpu/gpu';
-import type { Inputs, InputKind, Method, Step, Value } from '../method/method';
+import type { Context, Inputs, InputKind, Method, Step, Value } from '../method/method';
 import type { Stages } from '../method/stages';
 import type { DatasetInfo, Datasets } from './datasets';
+import type { Provenance } from './provenance';
 
 export interface JobRequest {
   method: string;
@@ -12,15 +15,28 @@ export interface JobRequest {
   params?: Record<string, unknown>;
   /** Datasets to overwrite, by output name. Other outputs become new datasets. */
   outputs?: Record<string, string>;
+  /** Costly outputs to make as well. */
+  requested?: string[];
+  /** The request changes the parameters of the result in `outputs`, which the method may build on. */
+  revising?: boolean;
+  /** The point whose slices are on screen. */
+  focusMm?: Vec3;
+  /** The page leaves this job's outputs out of its lists and views. */
+  background?: boolean;
 }
 
 export type JobState = 'running' | 'paused' | 'done' | 'cancelled' | 'failed';
 
+export type CheckedRequest = JobRequest & Required<Pick<JobRequest, 'params' | 'outputs'>>;
+
 /** All that the page knows of a job. It is replaced, never changed. */
-export interface JobInfo extends Required<JobRequest> {
+export interface JobInfo extends CheckedRequest {
   id: number;
   state: JobState;
   progress: number;
+  previewing?: boolean;
+  /** It started from an earlier result, or its parameters changed on the way. */
+  steered?: boolean;
   /** Time spent running, without pauses. */
   seconds: number;
   notes: Note[];
@@ -39,6 +55,9 @@ export interface JobHost {
   onChange(): void;
 }
 
+/** How long a job that is superseded may go on, to finish its preview. */
+const PREVIEW_GRACE_MS = 150;
+
 let jobsStarted = 0;
 
 /** Drives one method's generator, and keeps its outputs in datasets. */
@@ -48,7 +67,9 @@ export class Job {
   readonly ended: Promise<JobInfo>;
   /** Why the job failed. */
   failure?: unknown;
-  private cancelled = false;
+  /** When the job is to stop, once that has been asked for. */
+  private stopAt = Infinity;
+  private origins: Provenance['inputs'] = {};
   private wake?: () => void;
   private readonly published = new Map<string, Value>();
   private metricsRead: Promise<void> = Promise.resolve();
@@ -57,7 +78,7 @@ export class Job {
   constructor(
     private readonly host: JobHost,
     private readonly method: Method,
-    request: Required<JobRequest>,
+    request: CheckedRequest,
     previous: Job | undefined,
   ) {
     const blank = {
@@ -103,13 +124,23 @@ export class Job {
   }
 
   cancel(): void {
-    this.cancelled = true;
+    this.stopAt = 0;
     this.wake?.();
+  }
+
+  /** Cancels, but lets a preview finish: else a moving slider would never get a picture. */
+  supersede(): void {
+    if (this.info.state !== 'running' || !this.info.previewing) return this.cancel();
+    this.stopAt = Math.min(this.stopAt, performance.now() + PREVIEW_GRACE_MS);
+  }
+
+  private get cancelled(): boolean {
+    return this.stopAt < (this.info.previewing ? performance.now() : Infinity);
   }
 
   /** Hands checked parameters to the method at its next step. */
   steer(params: Record<string, unknown>): void {
-    this.update({ params });
+    this.update({ params, steered: true });
   }
 
   private update(changes: Partial<JobInfo>): void {
@@ -142,10 +173,14 @@ export class Job {
     const inputs = Object.fromEntries(
       Object.entries(this.info.inputs).map(([name, id]) => [name, this.host.datasets.value(id)]),
     ) as Inputs<Record<string, InputKind>>;
-    const steps = this.method.run(gpu, inputs, this.info.params, {
-      params: () => this.info.params,
-      stages: this.host.stages,
-    });
+    const { datasets } = this.host;
+    this.origins = Object.fromEntries(
+      Object.entries(this.info.inputs).map(([name, id]) => [
+        name,
+        datasets.info(id).origin ?? null,
+      ]),
+    );
+    const steps = this.method.run(gpu, inputs, this.info.params, this.context());
     let previous: Promise<void> = Promise.resolve();
     try {
       while (!this.cancelled) {
@@ -169,6 +204,27 @@ export class Job {
     }
   }
 
+  private context(): Context {
+    const { gpu, datasets, stages } = this.host;
+    const { outputs, requested = [], revising, focusMm } = this.info;
+    const [main] = Object.values(outputs);
+    const replaced = revising && datasets.has(main) ? datasets.value(main) : undefined;
+    const previous = replaced?.kind === 'image' ? replaced : undefined;
+    return {
+      params: () => this.info.params,
+      stages,
+      watched: gpu.device.interactive && !this.info.background,
+      requested: (output) => requested.includes(output) || output in outputs,
+      previous,
+      continueOn: (grid) => {
+        if (JSON.stringify(previous?.grid) !== JSON.stringify(grid)) return undefined;
+        this.update({ steered: true });
+        return previous;
+      },
+      focusMm: revising ? focusMm : undefined,
+    };
+  }
+
   private publish(gpu: Gpu, step: Step): void {
     const { outputs = {}, progress, notes = [], chosen, spans, report, metrics } = step;
     const { datasets } = this.host;
@@ -176,6 +232,7 @@ export class Job {
     for (const name of Object.keys(outputs)) ids[name] ??= datasets.newId();
     this.update({
       progress,
+      previewing: step.previewing,
       outputs: ids,
       notes: [...this.info.notes, ...notes],
       chosen: { ...this.info.chosen, ...chosen },
@@ -183,10 +240,10 @@ export class Job {
       report: { ...this.info.report, ...report },
     });
     for (const [name, value] of Object.entries(outputs)) {
-      const before = this.published.get(name);
-      if (before === value) continue;
-      // The method may still use a texture that it has withdrawn, as solvers that swap two do.
-      if (before?.kind === 'image') gpu.adopt(before.texture);
+      if (this.published.get(name) === value) continue;
+      // The method may still use a texture that it has replaced, as solvers that swap two do.
+      const before = datasets.textureOf(ids[name]);
+      if (before) gpu.adopt(before);
       this.published.set(name, value);
       datasets.put(ids[name], value, this.details(name, false));
     }
@@ -197,13 +254,15 @@ export class Job {
   private details(
     output: string,
     complete: boolean,
-  ): Pick<DatasetInfo, 'name' | 'notes' | 'provenance'> {
-    const { method, params, inputs, notes, outputs } = this.info;
+  ): Pick<DatasetInfo, 'name' | 'notes' | 'origin'> {
+    const { method, params, notes, outputs, steered = false } = this.info;
     const main = output === Object.keys(outputs)[0];
     return {
       name: main ? this.method.title : `${this.method.title} ${output}`,
       notes: main ? notes : [],
-      provenance: { method, params, inputs, output, complete },
+      origin: {
+        result: { version, method, params, inputs: this.origins, output, complete, steered },
+      },
     };
   }
 

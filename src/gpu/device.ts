@@ -37,6 +37,7 @@ export class Device {
   readonly scheduler: Scheduler;
   readonly linearSampler: GPUSampler;
   readonly budgetBytes: number;
+  readonly interactive: boolean;
   allocatedBytes = 0;
   private readonly kernels = new Map<string, Promise<Kernel>>();
 
@@ -50,6 +51,7 @@ export class Device {
     this.pool = new TexturePool(handle, this.stream);
     this.scheduler = new Scheduler(options.interactive && !info.software ? 16 : 100);
     this.linearSampler = handle.createSampler({ magFilter: 'linear', minFilter: 'linear' });
+    this.interactive = options.interactive ?? false;
     this.budgetBytes = options.budgetBytes ?? Infinity;
   }
 

@@ -1,6 +1,8 @@
 import type { z } from 'zod';
 import type { Data, DataKind, DataOfKind } from '../core/data';
+import type { Grid } from '../core/grid';
 import type { Note } from '../core/note';
+import type { Vec3 } from '../core/vec';
 import type { Volume } from '../core/volume';
 import type { Gpu } from '../gpu/gpu';
 import type { GpuVolume } from '../gpu/volume';
@@ -27,6 +29,8 @@ export interface Step {
    * written, and outlives the job, until a later step puts another under its name.
    */
   outputs?: Record<string, Value>;
+  /** The slices at the focus are still being computed. A newer request waits a moment for them. */
+  previewing?: boolean;
   /** From 0 to 1. */
   progress: number;
   /** A point on each plotted curve. Give a promise, so that the job never waits for the number. */
@@ -46,9 +50,19 @@ export interface Context<Params = Record<string, unknown>> {
   /** The parameters now. Those marked `live` may change from one step to the next. */
   params(): Params;
   stages: Stages;
+  /** Someone is looking, so pictures on the way are worth their cost. */
+  watched: boolean;
+  /** Whether the caller named this output. Make a costly one only then. */
+  requested(output: string): boolean;
+  /** After a change of parameters: the image that this run replaces. It is freed with the job. */
+  previous?: GpuVolume;
+  /** Returns `previous` to start from, if it lies on `grid`; the result is then marked as continued. */
+  continueOn(grid: Grid): GpuVolume | undefined;
+  /** After a change of parameters: the point whose three slices are on screen, to compute first. */
+  focusMm?: Vec3;
 }
 
-export type Task = 'reconstruct' | 'project' | 'register' | 'segment';
+export type Task = 'reconstruct' | 'project' | 'register' | 'transform' | 'segment';
 
 export interface Method<
   Kinds extends Record<string, InputKind> = Record<string, InputKind>,
@@ -61,7 +75,11 @@ export interface Method<
   /** A sentence on what it is good for. */
   summary: string;
   inputs: Kinds;
+  /** A line of help for each input. */
+  inputHelp?: Partial<Record<keyof Kinds & string, string>>;
   params: Schema;
+  /** Named settings; what one leaves out keeps its default. */
+  presets?: Record<string, Partial<z.input<Schema>>>;
   /** Records a short piece of GPU work, yields, and repeats. `gpu` is the job's own scope. */
   run(
     gpu: Gpu,

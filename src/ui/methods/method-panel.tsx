@@ -39,6 +39,7 @@ function InputPickers({ task, method }: { task: Task; method: MethodInfo }): Rea
       <ChoiceControl
         key={name}
         label={labelOf(name)}
+        help={method.inputHelp?.[name]}
         options={options}
         value={inputs[name] in options ? inputs[name] : ''}
         onChange={(dataset) => setInput(task, name, dataset)}

@@ -7,7 +7,8 @@ import { attempt, dismissError, showError } from '../state/messages';
 import { select } from '../state/selection';
 
 /** What is set in a task's panel. Once it has outputs, every change recomputes them. */
-export type Setup = Required<JobRequest>;
+export type Setup = Required<Pick<JobRequest, 'method' | 'inputs' | 'params' | 'outputs'>> &
+  Pick<JobRequest, 'requested'>;
 
 export const useTasks = create<{ task: Task; setups: Partial<Record<Task, Setup>> }>(() => ({
   task: 'reconstruct',
@@ -37,10 +38,11 @@ const pick = <T>(
 
 /** The request that a task's panel stands for: what its method takes, of the data that is open. */
 export function requestOf(task: Task): Setup {
-  const { method, inputs, params, outputs } = setupOf(task);
+  const { method, inputs, params, outputs, requested } = setupOf(task);
   const info = methodInfo(method);
   return {
     method,
+    requested,
     inputs: pick(inputs, (name, id) => name in info.inputs && datasetInfo(id)),
     params: pick(
       params,
@@ -103,7 +105,7 @@ export const isJobOf = (setup: Setup, job: JobInfo): boolean =>
 
 // A job's new result becomes the selection, and the dataset that the next change overwrites.
 useEngine.subscribe(({ job }, before) => {
-  if (!job) return;
+  if (!job || job.background) return;
   if (job.error && (job.id !== before.job?.id || !before.job.error)) showError(job.error);
   const { task } = methodInfo(job.method);
   const setup = setupOf(task);

@@ -9,6 +9,7 @@ const TASKS: readonly { task: Task; title: string; Tools?: ComponentType }[] = [
   { task: 'reconstruct', title: 'Reconstruct' },
   { task: 'project', title: 'Simulate' },
   { task: 'register', title: 'Register' },
+  { task: 'transform', title: 'Warp' },
   { task: 'segment', title: 'Segment' },
 ];
 

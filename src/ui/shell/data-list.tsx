@@ -2,18 +2,19 @@ import type { ReactNode } from 'react';
 import { Button } from 'react-aria-components';
 import { formatSize } from '../../core/format';
 import type { DatasetInfo } from '../../engine/datasets';
+import { provenanceOf } from '../../engine/provenance';
 import { Notes } from '../controls/notes';
 import { engine, useDataset, useEngine } from '../state/engine';
 import { attempt } from '../state/messages';
 import { select, useSelection } from '../state/selection';
 
-function describe({ kind, image, geometry, provenance }: DatasetInfo): string {
+function describe({ kind, image, geometry, origin }: DatasetInfo): string {
   if (geometry) {
     const { beam, anglesDeg, columns, rows } = geometry;
     return `${anglesDeg.length} ${beam}-beam views, ${formatSize([columns, rows])}`;
   }
   const size = image ? formatSize(image.grid.size) : kind;
-  return provenance?.complete === false ? `${size}, unfinished` : size;
+  return provenanceOf(origin)?.complete === false ? `${size}, unfinished` : size;
 }
 
 export function DataList(): ReactNode {
@@ -40,7 +41,7 @@ export function DataList(): ReactNode {
           </li>
         ))}
       </ul>
-      {selected && !selected.provenance && <Notes notes={selected.notes} />}
+      {selected && !provenanceOf(selected.origin) && <Notes notes={selected.notes} />}
     </section>
   );
 }
