@@ -5,6 +5,7 @@ import { messageOf } from '../core/errors';
 import { ctCommands } from './commands/ct';
 import { fileCommands } from './commands/files';
 import { registrationCommands } from './commands/registration';
+import { runCommand } from './commands/run';
 import { segmentationCommands } from './commands/segmentation';
 import { serveCommand } from './commands/serve';
 import { printLine } from './progress';
@@ -21,6 +22,7 @@ const commands = [
   ...ctCommands,
   ...registrationCommands,
   ...segmentationCommands,
+  runCommand,
 ];
 for (const command of commands) program.addCommand(command);
 

@@ -1,16 +1,14 @@
 import { Command, Option } from 'commander';
+import { version } from '../../package.json';
 import type { DataKind } from '../core/data';
-import { FileError, InputError } from '../core/errors';
+import { InputError } from '../core/errors';
 import { findById, METHODS } from '../engine/catalogue';
-import type { Engine } from '../engine/engine';
-import type { JobInfo, JobRequest } from '../engine/job';
-import { open } from '../io/open';
-import type { Method, Task } from '../method/method';
+import { makeRecipe } from '../engine/recipe/recipe';
+import type { Task } from '../method/method';
 import { flagOf } from '../method/params';
-import { checkOutput, diskFiles, filesFor, treePath, writeFiles } from './disk';
-import { addParamFlags, paramsFromFlags, parseBytes } from './flags';
-import { printNote, progressReporter } from './progress';
-import { withEngine } from './with-engine';
+import { checkOutput } from './disk';
+import { addParamFlags, paramsFromFlags } from './flags';
+import { addRunOptions, runRecipe } from './run-recipe';
 
 export interface OutputFlag {
   kind: DataKind;
@@ -28,92 +26,6 @@ export interface MethodCommand {
   arguments: Record<string, string>;
   /** By output name. The first is `-o`, and each other one a flag of its name. */
   outputs: Record<string, OutputFlag>;
-}
-
-/** A computation from files to files. */
-export interface Batch {
-  method: Method;
-  params: Record<string, unknown>;
-  inputs: Record<string, string>;
-  outputs: Record<string, string>;
-}
-
-export interface RunOptions {
-  json?: boolean;
-  gpuMemory?: number;
-}
-
-async function openInput(engine: Engine, path: string, kind: string): Promise<string> {
-  const opened = await open(diskFiles, treePath(path), { onProgress: progressReporter('Reading') });
-  const fitting = opened.filter(({ data }) => data.kind === kind);
-  if (fitting.length !== 1) {
-    const found = opened.map(({ name, data }) => `${name} (${data.kind})`).join(', ');
-    throw new FileError(path, `one ${kind} is needed here, and this holds ${found}`);
-  }
-  fitting[0].notes.forEach(printNote);
-  return engine.datasets.add(fitting[0]);
-}
-
-async function runShowingProgress(
-  engine: Engine,
-  title: string,
-  request: JobRequest,
-): Promise<JobInfo> {
-  const showProgress = progressReporter(title);
-  let notesShown = 0;
-  engine.subscribe(() => {
-    const { notes = [], progress = 0 } = engine.job?.info ?? {};
-    notes.slice(notesShown).forEach(printNote);
-    notesShown = notes.length;
-    showProgress(progress);
-  });
-  return engine.run(request);
-}
-
-export function runBatch({ method, params, ...paths }: Batch, options: RunOptions): Promise<void> {
-  return withEngine({ budgetBytes: options.gpuMemory }, async (engine) => {
-    const inputs: Record<string, string> = {};
-    for (const [name, path] of Object.entries(paths.inputs)) {
-      inputs[name] = await openInput(engine, path, method.inputs[name].replace('?', ''));
-    }
-    const job = await runShowingProgress(engine, method.title, {
-      method: method.id,
-      inputs,
-      params,
-      requested: Object.keys(paths.outputs),
-    });
-
-    const files = [];
-    for (const [name, path] of Object.entries(paths.outputs)) {
-      if (!job.outputs[name]) throw new FileError(path, `${method.title} makes no ${name}`);
-      files.push(...(await filesFor(await engine.datasets.data(job.outputs[name]), path)));
-    }
-    await writeFiles(files);
-    if (!options.json) return;
-    const grid = engine.datasets.info(job.outputs[Object.keys(paths.outputs)[0]]).image?.grid;
-    console.log(
-      JSON.stringify({
-        method: method.id,
-        params: { ...job.params, ...job.chosen },
-        outputs: paths.outputs,
-        size: grid?.size,
-        spacing: grid?.spacingMm,
-        origin: grid?.originMm,
-        direction: grid?.direction,
-        ...job.report,
-        metrics: job.metrics,
-        notes: job.notes,
-        adapter: engine.gpu.device.info.name,
-        seconds: job.seconds,
-      }),
-    );
-  });
-}
-
-export function addRunOptions(command: Command): Command {
-  return command
-    .option('--gpu-memory <SIZE>', 'The most GPU memory to use, such as 512MB.', parseBytes)
-    .option('--json', 'Print a report as one JSON object.');
 }
 
 /** The paths that were given, by name. */
@@ -169,6 +81,12 @@ export function methodCommand(spec: MethodCommand): Command {
     const outputs = { [mainOutput]: options.output, ...givenPaths(otherOutputs, options) };
     for (const [name, path] of Object.entries(outputs))
       await checkOutput(spec.outputs[name].kind, path);
-    await runBatch({ method, params, inputs, outputs }, options);
+    const files = Object.fromEntries(
+      Object.entries(inputs).map(([name, path]) => [name, { path }]),
+    );
+    await runRecipe(
+      makeRecipe(version, { method: method.id, params, inputs: files }, outputs),
+      options,
+    );
   });
 }

@@ -18,7 +18,11 @@ export interface DatasetInfo {
   image?: ImageHeader;
   geometry?: ScanGeometry;
   origin?: Origin;
+  /** A working copy, which is neither listed nor saved. */
+  background?: boolean;
 }
+
+export type DatasetDetails = Pick<DatasetInfo, 'name'> & Partial<DatasetInfo>;
 
 /** An opened image starts in host memory and a result on the GPU; each is copied when needed. */
 interface Dataset {
@@ -80,7 +84,7 @@ export class Datasets {
   }
 
   /** Makes `value` the content of `id`, new or not, and takes over its texture. */
-  put(id: string, value: Value, details: Pick<DatasetInfo, 'name'> & Partial<DatasetInfo>): void {
+  put(id: string, value: Value, details: DatasetDetails): void {
     const before = this.entries.get(id);
     const onGpu = value.kind === 'image' ? value : undefined;
     if (onGpu) this.gpu.adopt(onGpu.texture);

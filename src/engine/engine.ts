@@ -2,6 +2,7 @@ import { InputError } from '../core/errors';
 import { validate } from '../core/validate';
 import type { Device } from '../gpu/device';
 import { Gpu } from '../gpu/gpu';
+import { copyVolume } from '../gpu/volume';
 import type { Method } from '../method/method';
 import { describeParams } from '../method/params';
 import { Stages } from '../method/stages';
@@ -39,7 +40,11 @@ export class Engine {
 
   get state(): EngineState {
     const { allocatedBytes } = this.gpu.device;
-    return { datasets: this.datasets.list(), job: this.job?.info, allocatedBytes };
+    return {
+      datasets: this.datasets.list().filter(({ background }) => !background),
+      job: this.job?.info,
+      allocatedBytes,
+    };
   }
 
   /** Calls `listener` after every change of state or voxels, until the result is called. */
@@ -97,6 +102,16 @@ export class Engine {
     if (!steerable) return this.start({ ...request, outputs: job.info.outputs, revising: true });
     job.steer(params);
     return job;
+  }
+
+  /** Copies a dataset under a new name, so that the next run leaves the copy alone. */
+  duplicate(id: string, name: string): string {
+    const value = this.datasets.value(id);
+    const { notes, origin } = this.datasets.info(id);
+    const copy = value.kind === 'image' ? copyVolume(this.gpu, value) : value;
+    const copyId = this.datasets.newId();
+    this.datasets.put(copyId, copy, { name, notes, origin });
+    return copyId;
   }
 
   /** Closes a dataset, after stopping a job that reads or writes it. */

@@ -4,9 +4,10 @@ import { Device, type AdapterSummary } from '../gpu/device';
 import { filesApi, type FilesApi } from './api/files';
 import { jobsApi, type JobsApi } from './api/jobs';
 import { viewApi, type ViewApi } from './api/view';
+import { workspaceApi, type WorkspaceApi } from './api/workspace';
 import { Engine } from './engine';
 
-export type EngineApi = JobsApi & FilesApi & ViewApi;
+export type EngineApi = JobsApi & FilesApi & ViewApi & WorkspaceApi;
 
 /** The worker's first message. After an adapter, it answers calls to `EngineApi`. */
 export type Greeting = { adapter: AdapterSummary } | { failure: string };
@@ -19,7 +20,12 @@ async function start(): Promise<Greeting> {
   const device = await Device.open(navigator.gpu, { interactive: true, budgetBytes: BUDGET_BYTES });
   if (!device) return { failure: 'This browser has WebGPU, but found no GPU that it can use.' };
   const engine = new Engine(device);
-  const api: EngineApi = { ...jobsApi(engine), ...filesApi(engine), ...(await viewApi(engine)) };
+  const api: EngineApi = {
+    ...jobsApi(engine),
+    ...filesApi(engine),
+    ...workspaceApi(engine),
+    ...(await viewApi(engine)),
+  };
   expose(api);
   return { adapter: device.info };
 }

@@ -5,7 +5,7 @@ import type { Vec3 } from '../core/vec';
 import type { Gpu } from '../gpu/gpu';
 import type { Context, Inputs, InputKind, Method, Step, Value } from '../method/method';
 import type { Stages } from '../method/stages';
-import type { DatasetInfo, Datasets } from './datasets';
+import type { DatasetDetails, Datasets } from './datasets';
 import type { Provenance } from './provenance';
 
 export interface JobRequest {
@@ -174,6 +174,7 @@ export class Job {
       Object.entries(this.info.inputs).map(([name, id]) => [name, this.host.datasets.value(id)]),
     ) as Inputs<Record<string, InputKind>>;
     const { datasets } = this.host;
+    this.update({ previewing: this.info.revising && !!this.info.focusMm });
     this.origins = Object.fromEntries(
       Object.entries(this.info.inputs).map(([name, id]) => [
         name,
@@ -251,15 +252,13 @@ export class Job {
     if (metrics) this.plot(metrics);
   }
 
-  private details(
-    output: string,
-    complete: boolean,
-  ): Pick<DatasetInfo, 'name' | 'notes' | 'origin'> {
+  private details(output: string, complete: boolean): DatasetDetails {
     const { method, params, notes, outputs, steered = false } = this.info;
     const main = output === Object.keys(outputs)[0];
     return {
       name: main ? this.method.title : `${this.method.title} ${output}`,
       notes: main ? notes : [],
+      background: this.info.background,
       origin: {
         result: { version, method, params, inputs: this.origins, output, complete, steered },
       },

@@ -20,6 +20,12 @@ export function createGpuVolume(
   return { ...header, kind: 'image', grid, content, components, frames: 1, texture };
 }
 
+export function copyVolume(gpu: Gpu, image: GpuVolume): GpuVolume {
+  const texture = gpu.texture(image.texture.size, image.texture.format);
+  gpu.copy(image.texture, texture);
+  return { ...image, texture };
+}
+
 /** The header alone, as plain data. */
 export function headerOf(image: Volume | GpuVolume): ImageHeader {
   const entries = Object.entries(image);

@@ -1,6 +1,6 @@
 import { describeMethod, METHODS, SAMPLES, type MethodInfo } from '../catalogue';
 import type { Engine, EngineState } from '../engine';
-import type { JobRequest } from '../job';
+import type { JobInfo, JobRequest } from '../job';
 
 /** The page hears of changes at most this often. */
 const UPDATE_MS = 40;
@@ -18,7 +18,10 @@ export interface JobsApi {
   subscribe(listener: (state: EngineState) => unknown): void;
   addSample(id: string): Promise<string[]>;
   remove(dataset: string): Promise<void>;
+  duplicate(dataset: string, name: string): string;
   start(request: JobRequest): void;
+  /** Runs a job to its end, whatever that is. */
+  complete(request: JobRequest): Promise<JobInfo>;
   adjust(request: JobRequest): void;
   command(command: JobCommand): void;
 }
@@ -43,6 +46,8 @@ export function jobsApi(engine: Engine): JobsApi {
     },
     addSample: (id) => engine.addSample(id),
     remove: (dataset) => engine.remove(dataset),
+    duplicate: (dataset, name) => engine.duplicate(dataset, name),
+    complete: (request) => engine.start(request).ended,
     start: (request) => void engine.start(request),
     adjust: (request) => void engine.adjust(request),
     command: (command) => engine.job?.[command](),

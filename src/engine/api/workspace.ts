@@ -1,0 +1,58 @@
+import { aboutFile } from '../../core/errors';
+import type { Engine } from '../engine';
+import { Keeper } from '../workspace/keeper';
+import {
+  enterWorkspace,
+  packWorkspace,
+  unpackWorkspace,
+  type PageState,
+  type Workspace,
+} from '../workspace/workspace';
+
+export interface WorkspaceApi {
+  saveWorkspace(page: PageState): Promise<Blob>;
+  /** Reads and checks a file. Nothing changes until `enterWorkspace`. */
+  readWorkspace(blob: Blob, name: string): Promise<PageState>;
+  /** Reads and checks the work that this browser kept, if there is any. */
+  readKeptWork(): Promise<PageState | undefined>;
+  /** Replaces all that is open with the workspace that was read last. */
+  enterWorkspace(): Promise<void>;
+  /** False if another tab is keeping its work. */
+  canKeepWork(): Promise<boolean>;
+  /** Returns the bytes that are kept, or that the disk is full. */
+  keepWork(page: PageState): Promise<number | 'full'>;
+  eraseKeptWork(): Promise<void>;
+}
+
+export function workspaceApi(engine: Engine): WorkspaceApi {
+  const keeper = new Keeper(engine);
+  let read: { workspace: Workspace; wasKept: boolean } | undefined;
+
+  async function readBlob(blob: Blob, name: string, wasKept: boolean): Promise<PageState> {
+    read = { workspace: await aboutFile(name, () => unpackWorkspace(blob)), wasKept };
+    return read.workspace.page;
+  }
+
+  return {
+    saveWorkspace: (page) => packWorkspace(engine, page),
+    readWorkspace: (blob, name) => readBlob(blob, name, false),
+    async readKeptWork() {
+      const blob = await keeper.load();
+      return blob && readBlob(blob, 'The work kept in this browser', true);
+    },
+    async enterWorkspace() {
+      if (!read) return;
+      const { workspace, wasKept } = read;
+      read = undefined;
+      await enterWorkspace(engine, workspace);
+      if (wasKept) await keeper.markLoaded();
+    },
+    canKeepWork: () => keeper.available,
+    keepWork: (page) =>
+      keeper.keep(page).catch((error: unknown) => {
+        if (error instanceof DOMException && error.name === 'QuotaExceededError') return 'full';
+        throw error;
+      }),
+    eraseKeptWork: () => keeper.erase(),
+  };
+}

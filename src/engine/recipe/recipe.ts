@@ -1,0 +1,128 @@
+import { z } from 'zod';
+import { InputError, messageOf } from '../../core/errors';
+import { validate } from '../../core/validate';
+import type { Origin, Provenance } from '../provenance';
+
+export const RECIPE_FORMAT = 'tomolux-recipe';
+const RECIPE_VERSION = 1;
+
+export interface FileInput {
+  /** Relative to the recipe. */
+  path: string;
+  /** Picks one of several datasets at that path. */
+  name?: string;
+}
+
+/** One run of a method. Its inputs are files, samples, or the outputs of other runs. */
+export interface Computation {
+  method: string;
+  params: Record<string, unknown>;
+  inputs: Record<string, RecipeInput>;
+}
+
+export type RecipeInput =
+  FileInput | { sample: string; index: number } | (Computation & { output: string });
+
+export interface Recipe extends Computation {
+  format: typeof RECIPE_FORMAT;
+  version: typeof RECIPE_VERSION;
+  /** The version of Tomolux that wrote it. */
+  madeWith: string;
+  /** Paths relative to the recipe, by output name. */
+  outputs: Record<string, string>;
+}
+
+const computation = {
+  method: z.string(),
+  params: z.record(z.string(), z.unknown()).default({}),
+  inputs: z.record(
+    z.string(),
+    z.lazy(() => inputSchema),
+  ),
+};
+
+const inputSchema: z.ZodType<RecipeInput> = z.union(
+  [
+    z.strictObject({ path: z.string().min(1), name: z.string().optional() }),
+    z.strictObject({ sample: z.string(), index: z.int().min(0) }),
+    z.strictObject({ ...computation, output: z.string() }),
+  ],
+  'expected a "path", a "sample" and "index", or a "method" with its "inputs" and "output"',
+);
+
+const recipeSchema = z.strictObject({
+  format: z.literal(RECIPE_FORMAT),
+  version: z.literal(RECIPE_VERSION),
+  madeWith: z.string().default(''),
+  ...computation,
+  outputs: z.record(z.string(), z.string().min(1)),
+});
+
+export function parseRecipe(text: string): Recipe {
+  let json: Partial<Record<keyof Recipe, unknown>> | null;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`this is not valid JSON: ${messageOf(error)}`);
+  }
+  if (json?.format !== RECIPE_FORMAT) {
+    throw new InputError(`this is no recipe: "format" is not "${RECIPE_FORMAT}"`);
+  }
+  if (Number(json.version) > RECIPE_VERSION) {
+    throw new InputError(
+      `this recipe is of version ${json.version}, and this release reads up to ${RECIPE_VERSION}; update Tomolux`,
+    );
+  }
+  return validate(recipeSchema, json);
+}
+
+export const formatRecipe = (recipe: Recipe): string => `${JSON.stringify(recipe, null, 2)}\n`;
+
+export function makeRecipe(
+  madeWith: string,
+  work: Computation,
+  outputs: Record<string, string>,
+): Recipe {
+  const { method, params, inputs } = work;
+  return {
+    format: RECIPE_FORMAT,
+    version: RECIPE_VERSION,
+    madeWith,
+    method,
+    params,
+    inputs,
+    outputs,
+  };
+}
+
+function inputOf(name: string, origin: Origin | null): RecipeInput {
+  if (origin && !('result' in origin)) return origin;
+  if (!origin || !origin.result.complete || origin.result.steered) {
+    throw new InputError(
+      `No recipe can repeat this: its ${name} was edited, stopped early or steered by hand. ` +
+        'Save that input, open the file, and run again.',
+    );
+  }
+  return { ...computationOf(origin.result), output: origin.result.output };
+}
+
+/** The work that gives this result when it is run from the start. */
+export function computationOf({ method, params, inputs }: Provenance): Computation {
+  const entries = Object.entries(inputs).map(([name, origin]) => [name, inputOf(name, origin)]);
+  return { method, params, inputs: Object.fromEntries(entries) };
+}
+
+/** The same recipe with `move` applied to every path. */
+export function movePaths(recipe: Recipe, move: (path: string) => string): Recipe {
+  const mapValues = <T>(record: Record<string, T>, map: (value: T) => T): Record<string, T> =>
+    Object.fromEntries(Object.entries(record).map(([name, value]) => [name, map(value)]));
+  const moveInput = (input: RecipeInput): RecipeInput => {
+    if ('path' in input) return { ...input, path: move(input.path) };
+    return 'inputs' in input ? { ...input, inputs: mapValues(input.inputs, moveInput) } : input;
+  };
+  return {
+    ...recipe,
+    inputs: mapValues(recipe.inputs, moveInput),
+    outputs: mapValues(recipe.outputs, move),
+  };
+}

@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { version as madeWith } from '../../../package.json';
+import type { Data } from '../../core/data';
+import { InputError } from '../../core/errors';
+import { voxelCount } from '../../core/grid';
+import { validate } from '../../core/validate';
+import type { Engine } from '../engine';
+import { originSchema } from '../provenance';
+import { packRecord, unpackRecord } from './record';
+
+/*
+ * A workspace is the line "Tomolux workspace <version>", a record with the page's state and the
+ * number of datasets, and a record for each dataset.
+ */
+const WORKSPACE_VERSION = 1;
+
+/** The page's own state, by section. The engine stores it without looking inside. */
+export type PageState = Record<string, unknown>;
+
+function isWhole(data: Data): boolean {
+  if (data.kind === 'image')
+    return data.data.length === voxelCount(data.grid) * data.components * data.frames;
+  if (data.kind !== 'scan') return typeof data.kind === 'string';
+  const { columns, rows, anglesDeg } = data.geometry;
+  return (
+    data.views.length === anglesDeg.length &&
+    data.views.every(({ length }) => length === columns * rows)
+  );
+}
+
+const headerSchema = z.object({
+  madeWith: z.string(),
+  datasets: z.int().min(0),
+  page: z.record(z.string(), z.unknown()),
+});
+
+const datasetSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  notes: z.array(z.object({ level: z.enum(['info', 'warning']), text: z.string() })),
+  origin: originSchema.optional(),
+  data: z.custom<Data>((data) => isWhole(data as Data), 'its values do not fill its size'),
+});
+
+export interface Workspace {
+  page: PageState;
+  datasets: z.output<typeof datasetSchema>[];
+}
+
+/** All of a workspace that comes before its datasets. */
+export async function packHeader(page: PageState, datasets: number): Promise<Blob> {
+  return new Blob([
+    `Tomolux workspace ${WORKSPACE_VERSION}\n`,
+    await packRecord({ madeWith, datasets, page }),
+  ]);
+}
+
+export async function packDataset({ datasets }: Engine, id: string): Promise<Blob> {
+  const { name, notes, origin } = datasets.info(id);
+  return packRecord({ id, name, notes, origin, data: await datasets.data(id) });
+}
+
+export async function packWorkspace(engine: Engine, page: PageState): Promise<Blob> {
+  const datasets = engine.datasets.list().filter(({ background }) => !background);
+  const parts = [await packHeader(page, datasets.length)];
+  for (const { id } of datasets) parts.push(await packDataset(engine, id));
+  return new Blob(parts);
+}
+
+/** Reads and checks all of a workspace, and changes nothing. */
+export async function unpackWorkspace(blob: Blob): Promise<Workspace> {
+  const firstLine = /^Tomolux workspace (\d+)\n/.exec(await blob.slice(0, 32).text());
+  if (!firstLine) throw new InputError('this is no Tomolux workspace, or its start is damaged');
+  if (Number(firstLine[1]) > WORKSPACE_VERSION) {
+    throw new InputError(
+      `this workspace is of version ${firstLine[1]}, and this release reads up to ${WORKSPACE_VERSION}; update Tomolux`,
+    );
+  }
+  let record = await unpackRecord(blob.slice(firstLine[0].length));
+  const header = validate(headerSchema, record.value);
+  const datasets: Workspace['datasets'] = [];
+  while (datasets.length < header.datasets) {
+    record = await unpackRecord(record.rest);
+    datasets.push(validate(datasetSchema, record.value));
+  }
+  return { page: header.page, datasets };
+}
+
+/** Closes all that is open, and opens the workspace's datasets under their own ids. */
+export async function enterWorkspace(engine: Engine, { datasets }: Workspace): Promise<void> {
+  engine.job?.cancel();
+  await engine.job?.ended;
+  engine.job = undefined;
+  for (const { id } of engine.datasets.list()) await engine.remove(id);
+  for (const { id, origin, ...opened } of datasets) engine.datasets.add(opened, origin, id);
+}
