@@ -5,7 +5,7 @@ import tseslint from 'typescript-eslint';
 
 const base = ['core', 'io', 'gpu', 'method', 'solvers'];
 const modalities = ['ct', 'mri', 'pet', 'registration', 'segmentation'];
-const belowEngine = [...base, ...modalities, 'phantoms', 'render'];
+const belowEngine = [...base, ...modalities, 'phantoms', 'quality', 'render'];
 
 /** The folders under src/ that each folder may import. */
 const layers = {
@@ -20,6 +20,7 @@ const layers = {
   registration: [...base, 'ct'],
   segmentation: base,
   phantoms: [...base, ...modalities],
+  quality: ['core', 'gpu'],
   render: ['core', 'gpu'],
   engine: belowEngine,
   ui: [...belowEngine, 'engine'],

@@ -40,16 +40,13 @@ export class Keeper {
   /** The kept workspace, as a file. */
   async load(): Promise<Blob | undefined> {
     const contents = (await this.available) ? await get<Contents>(CONTENTS, this.store) : undefined;
-    return (
-      contents &&
-      new Blob([contents.header, ...(await getMany<Blob>(contents.records, this.store))])
-    );
+    return contents && new Blob([contents.header, ...(await this.blobs(contents.records))]);
   }
 
   /** Records that the engine's datasets are those that `load` gave, so they need no writing. */
   async markLoaded(): Promise<void> {
     const { records } = (await get<Contents>(CONTENTS, this.store)) as Contents;
-    const blobs = await getMany<Blob>(records, this.store);
+    const blobs = await this.blobs(records);
     this.engine.datasets.list().forEach(({ id }, index) => {
       this.kept.set(id, { stamp: this.stampOf(id), key: records[index], bytes: blobs[index].size });
     });
@@ -86,6 +83,11 @@ export class Keeper {
   async erase(): Promise<void> {
     this.kept.clear();
     await clear(this.store);
+  }
+
+  /** A missing record is empty, so the workspace reads as cut short. */
+  private async blobs(records: string[]): Promise<Blob[]> {
+    return (await getMany<Blob>(records, this.store)).map((blob) => blob ?? new Blob([]));
   }
 
   private stampOf(id: string): string {
