@@ -1,6 +1,8 @@
 import { plainGrid } from '../../core/grid';
+import { add, clamp, norm, normalise, vec3 } from '../../core/vec';
 import { makeVolume } from '../../core/volume';
 import { writeMetaImage } from '../../io/formats/metaimage';
+import { volumeOf } from '../../testing/volumes';
 
 /** A body with three inserts, none on a plane of symmetry. */
 export const PHANTOM = [
@@ -9,6 +11,35 @@ export const PHANTOM = [
   { centreMm: [-8, 8, -4], radiiMm: [7, 7, 7], attenuationPerMm: 0.01 },
   { centreMm: [-3, -11, 2], radiiMm: [7, 7, 7], attenuationPerMm: 0.03 },
 ];
+
+/** About how far a point lies inside an ellipsoid's surface. */
+function depthMm({ centreMm, radiiMm }, pointMm) {
+  const scaled = vec3((i) => (pointMm[i] - centreMm[i]) / radiiMm[i]);
+  const radius = norm(scaled);
+  if (radius < 0.1) return Infinity;
+  return ((1 - radius) * radius) / norm(vec3((i) => scaled[i] / radiiMm[i]));
+}
+
+/** The share of a voxel that lies in an ellipsoid, from 27 parts of it. */
+function shareOfVoxel(shape, centreMm, spacingMm) {
+  const depth = depthMm(shape, centreMm);
+  if (Math.abs(depth) > norm(spacingMm)) return Number(depth > 0);
+  let share = 0;
+  for (let part = 0; part < 27; part++) {
+    const offset = vec3((i) => (((Math.floor(part / 3 ** i) % 3) - 1) * spacingMm[i]) / 3);
+    share += clamp(0.5 + (3 * depthMm(shape, add(centreMm, offset))) / spacingMm[0], 0, 1) / 27;
+  }
+  return share;
+}
+
+/** The mean attenuation of a phantom in each voxel. */
+export const phantomVolume = (grid, phantom = PHANTOM) =>
+  volumeOf(grid, (point) =>
+    phantom.reduce(
+      (sum, shape) => sum + shape.attenuationPerMm * shareOfVoxel(shape, point, grid.spacingMm),
+      0,
+    ),
+  );
 
 export const angles = (views, stepDeg, firstDeg = 0) =>
   Array.from({ length: views }, (_, view) => firstDeg + view * stepDeg);
@@ -31,8 +62,16 @@ export function testGeometry(changes = {}) {
   };
 }
 
+function freeRay({ poses, pixelPitch, centreColumn, centreRow }, view, column, row) {
+  const { source, detector, columnAxis, rowAxis } = poses[view];
+  const [u, v] = [(column - centreColumn) * pixelPitch[0], (row - centreRow) * pixelPitch[1]];
+  const ray = vec3((i) => detector[i] + u * columnAxis[i] + v * rowAxis[i] - source[i]);
+  return { point: source, direction: normalise(ray) };
+}
+
 /** A point and the unit direction of a pixel's ray, straight from the formulas in docs/scan-file.md. */
 export function referenceRay(geometry, view, column, row) {
+  if (geometry.poses) return freeRay(geometry, view, column, row);
   const [angle, roll] = [geometry.anglesDeg[view], geometry.detectorRollDeg].map(
     (deg) => (deg * Math.PI) / 180,
   );
@@ -56,7 +95,7 @@ export function referenceRay(geometry, view, column, row) {
   const ray = fixed
     ? [a - point[0], radius - sourceToAxis - point[1], b]
     : [across * cos + depth * sin, depth * cos - across * sin, b];
-  return { point, direction: ray.map((part) => part / Math.hypot(...ray)) };
+  return { point, direction: normalise(ray) };
 }
 
 function chord({ centreMm, radiiMm }, { point, direction }) {

@@ -1,0 +1,61 @@
+import type { ScanGeometry } from '../../core/scan';
+import { product, type Vec3 } from '../../core/vec';
+import type { Gpu } from '../../gpu/gpu';
+import type { DeviceTexture } from '../../gpu/resources';
+import { rayFlags, type Rays } from './rays';
+
+export const TUNING = { GROUP_COLUMNS: 8, GROUP_ROWS: 8, planes: true };
+
+/** Copies of a volume that the texture unit samples twice as fast, at a step of one voxel. */
+export interface Planes {
+  textures: Record<string, DeviceTexture>;
+  /** Call it whenever the volume has changed. */
+  copy(volume: DeviceTexture): void;
+}
+
+/** Room for the planes of a volume of `size`, if the GPU has it to spare. */
+export async function createPlanes(gpu: Gpu, size: Vec3): Promise<Planes | undefined> {
+  const [width, height, depth] = size;
+  const fits = Math.max(width, height) <= gpu.limits.maxTextureArrayLayers;
+  if (!TUNING.planes || !fits || 8 * product(size) > gpu.freeBytes / 4) return undefined;
+  const kernel = await gpu.kernel('ct/projectors/planes');
+  const textures = {
+    planesOfX: gpu.layers([height, depth, width]),
+    planesOfY: gpu.layers([width, depth, height]),
+  };
+  return { textures, copy: (volume) => kernel.run({ ...textures, volume }, size) };
+}
+
+export interface ForwardOptions {
+  /** Interpolate in the shader, with the weights that the exact adjoint uses. */
+  matched?: boolean;
+  /** Between samples, in voxels along the axis that is nearest to the ray. */
+  step?: number;
+  planes?: Planes;
+}
+
+/** Writes the line integrals of `volume` to `lines`, a layer for each view from `firstLayer` on. */
+export type ForwardProjector = (
+  volume: DeviceTexture,
+  rays: Rays,
+  lines: DeviceTexture,
+  firstLayer?: number,
+) => void;
+
+/** The ray-driven projector for the detector of `geometry`. */
+export async function createForwardProjector(
+  gpu: Gpu,
+  geometry: ScanGeometry,
+  { matched = false, step = 1, planes }: ForwardOptions = {},
+): Promise<ForwardProjector> {
+  const { columns, rows } = geometry;
+  const { GROUP_COLUMNS, GROUP_ROWS } = TUNING;
+  const kernel = await gpu.kernel('ct/projectors/forward', {
+    flags: { ...rayFlags(geometry), MATCHED: matched, PLANES: !!planes },
+    constants: rows < 8 ? { GROUP_COLUMNS: 32, GROUP_ROWS: 1 } : { GROUP_COLUMNS, GROUP_ROWS },
+  });
+  return (volume, rays, lines, firstLayer = 0) => {
+    const bindings = { ...planes?.textures, params: { firstLayer, step }, rays, volume, lines };
+    kernel.run(bindings, [columns, rays.count, rows]);
+  };
+}
