@@ -3,16 +3,22 @@
 // A pixel with no usable value (zero, dead, or not a number) takes the mean of the nearest usable
 // pixels in its row. Where there are none, the beam is taken to be blocked.
 //
-// One thread for each pixel of one view.
+// The pixel's ring offset is subtracted, beam hardening is undone as p + b p^2, and the results are
+// averaged over a bin.
+//
+// One thread for each binned pixel of one view.
 
 import package::gpu::maths::isFinite;
-import constants::BITS;
+import constants::{BITS, BIN_COLUMNS, BIN_ROWS};
 
 struct Params {
+  // Of the detector, before binning.
   size: vec2u,
+  view: u32,
   layer: u32,
   // Stands in for a missing flat frame.
   air: f32,
+  beamHardening: f32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -21,6 +27,10 @@ struct Params {
 @group(0) @binding(2) var<storage> flat: array<f32>;
 @group(0) @binding(3) var<storage> dark: array<f32>;
 @group(0) @binding(4) var lines: texture_storage_2d_array<r32float, write>;
+// NaN marks an erratic pixel.
+@group(0) @binding(5) var<storage> offsets: array<f32>;
+// Set to 1 for a view in which a reading is unusable.
+@group(0) @binding(6) var<storage, read_write> bridged: array<u32>;
 
 const REACH = 3;
 const LEAST_TRANSMISSION = 1e-5;
@@ -40,7 +50,7 @@ fn storedValue(pixel: u32) -> f32 {
 }
 
 @if(INTENSITY)
-fn reading(pixel: u32) -> Reading {
+fn measured(pixel: u32) -> Reading {
   var signal = storedValue(pixel);
   @if(FLAT)
   var open = flat[pixel];
@@ -56,7 +66,7 @@ fn reading(pixel: u32) -> Reading {
   return Reading(log(open) - log(signal), true);
 }
 @else
-fn reading(pixel: u32) -> Reading {
+fn measured(pixel: u32) -> Reading {
   let line = storedValue(pixel);
   if (!isFinite(line)) {
     return Reading(0, false);
@@ -64,20 +74,45 @@ fn reading(pixel: u32) -> Reading {
   return Reading(line, true);
 }
 
-@compute @workgroup_size(32, 4)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-  if (any(id.xy >= params.size)) {
-    return;
+fn reading(pixel: u32) -> Reading {
+  var result = measured(pixel);
+  @if(BRIDGE)
+  if (!result.usable) {
+    bridged[params.view] = 1;
   }
-  let rowStart = id.y * params.size.x;
-  var own = reading(rowStart + id.x);
+  @if(OFFSETS)
+  if (isFinite(offsets[pixel])) {
+    result.line -= offsets[pixel];
+  } else {
+    result.usable = false;
+  }
+  return result;
+}
+
+fn lineAt(pixel: vec2u) -> f32 {
+  let rowStart = pixel.y * params.size.x;
+  var own = reading(rowStart + pixel.x);
+  @if(BRIDGE)
   for (var step = 1; step <= REACH && !own.usable; step++) {
-    let left = reading(rowStart + u32(max(i32(id.x) - step, 0)));
-    let right = reading(rowStart + min(id.x + u32(step), params.size.x - 1));
+    let left = reading(rowStart + u32(max(i32(pixel.x) - step, 0)));
+    let right = reading(rowStart + min(pixel.x + u32(step), params.size.x - 1));
     let share = vec2f(f32(left.usable), f32(right.usable));
     if (left.usable || right.usable) {
       own = Reading(dot(share, vec2f(left.line, right.line)) / (share.x + share.y), true);
     }
   }
-  textureStore(lines, id.xy, params.layer, vec4f(own.line));
+  return own.line * (1 + params.beamHardening * max(own.line, 0));
+}
+
+@compute @workgroup_size(32, 4)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  if (any(id.xy >= textureDimensions(lines))) {
+    return;
+  }
+  let bin = vec2u(BIN_COLUMNS, BIN_ROWS);
+  var sum = 0.0;
+  for (var i = 0u; i < bin.x * bin.y; i++) {
+    sum += lineAt(id.xy * bin + vec2u(i % bin.x, i / bin.x));
+  }
+  textureStore(lines, id.xy, params.layer, vec4f(sum / f32(bin.x * bin.y)));
 }

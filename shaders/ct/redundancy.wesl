@@ -13,6 +13,8 @@ struct Params {
   // The column pitch over the distance from source to detector.
   tangentPerColumn: f32,
   evenWeight: f32,
+  // The columns from the axis to the detector's near edge, with the sign of the far side.
+  overlap: f32,
   arcCount: u32,
 }
 
@@ -24,6 +26,7 @@ struct Params {
 @group(0) @binding(3) var<storage, read_write> weights: array<f32>;
 
 const FEATHER = 10.0 * PI / 180.0;
+const FEATHER_COLUMNS = 48.0;
 
 fn intoArc(angle: f32, arc: vec2f) -> f32 {
   return 2 * PI * fract((angle - arc.x) / (2 * PI));
@@ -59,17 +62,28 @@ fn shareAcrossGaps(angle: f32, fan: f32) -> f32 {
   return own / (own + presence(angle + PI + 2 * fan));
 }
 
+// Columns that both sides see share evenly, which gives the least noise, up to a smooth change at
+// the ends of the overlap: to 0 at the near edge, and to 1 at its mirror image.
+fn halfFan(fromAxis: f32) -> f32 {
+  let overlap = abs(params.overlap);
+  let change = 1 - rise((overlap - abs(fromAxis)) / min(overlap, FEATHER_COLUMNS));
+  return 0.5 + 0.5 * sign(fromAxis * params.overlap) * change;
+}
+
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   if (id.x >= params.columns || id.y >= params.views) {
     return;
   }
   let view = views[id.y];
-  let fan = atan((f32(id.x) - params.centreColumn) * params.tangentPerColumn);
+  let fromAxis = f32(id.x) - params.centreColumn;
+  let fan = atan(fromAxis * params.tangentPerColumn);
   @if(PARKER)
   let share = parker(view.x, fan);
   @elif(GAPS)
   let share = shareAcrossGaps(view.x, fan);
+  @elif(HALF_FAN)
+  let share = halfFan(fromAxis);
   @else
   let share = params.evenWeight;
   weights[id.y * params.columns + id.x] = view.y * share;

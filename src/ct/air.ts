@@ -1,17 +1,12 @@
 import { quantile } from '../core/samples';
 import type { Scan } from '../core/scan';
+import { spread } from './corrections/sampling';
 
 const SAMPLED_VIEWS = 16;
 const SAMPLED_ROWS = 32;
 const MARGIN_SHARE = 0.02;
 /** A margin this much darker than the brightest pixels lies in the object or behind a collimator. */
 const SHADED = 0.8;
-
-/** At most `most` whole numbers, spread evenly from 0 to below `count`. */
-function spread(count: number, most: number): number[] {
-  const length = Math.min(count, most);
-  return Array.from({ length }, (_, index) => Math.floor(((index + 0.5) * count) / length));
-}
 
 /** The unattenuated intensity: the median of the detector's brighter side margin, if that is in air. */
 export function estimateAir({ views, geometry: { rows, columns } }: Scan): number {

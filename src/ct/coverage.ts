@@ -1,9 +1,4 @@
-import { formatNumber } from '../core/format';
-import { info, warning, type Note } from '../core/note';
 import { quantile } from '../core/samples';
-import type { ScanGeometry } from '../core/scan';
-import { degrees } from '../core/vec';
-import { halfFanAngle } from './geometry';
 
 export interface Arc {
   startDeg: number;
@@ -23,7 +18,7 @@ const SAME_ANGLE_DEG = 1e-3;
 const HOLE_STEPS = 2.5;
 const LEAST_HOLE_DEG = 4;
 
-const wrap = (angle: number, period: number): number => ((angle % period) + period) % period;
+export const wrap = (angle: number, period: number): number => ((angle % period) + period) % period;
 
 function usualStep(anglesDeg: readonly number[]): number {
   const sorted = anglesDeg.toSorted((a, b) => a - b);
@@ -33,7 +28,7 @@ function usualStep(anglesDeg: readonly number[]): number {
 }
 
 /** The distinct angles in ascending order, each with the views taken there. */
-function stations(
+export function stations(
   anglesDeg: readonly number[],
   period: number,
 ): { angle: number; views: number[] }[] {
@@ -71,53 +66,4 @@ export function coverageOf(anglesDeg: readonly number[], periodDeg: number): Cov
     arcs.push({ startDeg: angle - step / 2, lengthDeg: at(last) - angle + step });
   });
   return { spansDeg, arcs };
-}
-
-/** How rays that were measured more than once share their weight. */
-export interface Redundancy extends Coverage {
-  weights: 'even' | 'parker' | 'gaps';
-  /** The weight of every ray, for even weights. */
-  evenWeight: number;
-  notes: Note[];
-}
-
-function arcNotes(geometry: ScanGeometry, { arcs }: Coverage): Note[] {
-  if (arcs.length === 0) return [];
-  const covered = formatNumber(arcs.reduce((sum, arc) => sum + arc.lengthDeg, 0));
-  if (geometry.beam === 'parallel') {
-    return [warning(`The views cover ${covered}° of the 180° needed, so some edges will be lost.`)];
-  }
-  if (arcs.length > 1) {
-    return [
-      warning(`The views cover ${covered}° in ${arcs.length} arcs; the gaps may cause streaks.`),
-    ];
-  }
-  const needed = 180 + 2 * degrees(halfFanAngle(geometry));
-  if (arcs[0].lengthDeg >= needed) return [];
-  return [
-    warning(
-      `The arc of ${covered}° is too short: this fan needs ${formatNumber(needed)}°. ` +
-        'Values far from the axis will be wrong.',
-    ),
-  ];
-}
-
-export function redundancyOf(geometry: ScanGeometry, shortScan: 'auto' | 'off'): Redundancy {
-  const parallel = geometry.beam === 'parallel';
-  const coverage = coverageOf(geometry.anglesDeg, parallel ? 180 : 360);
-  const { arcs, spansDeg } = coverage;
-  const notes = arcNotes(geometry, coverage);
-  if (parallel || arcs.length === 0 || shortScan === 'off') {
-    const coveredDeg = spansDeg.reduce((a, b) => a + b);
-    const chosen = info(`Even weights over ${formatNumber(coveredDeg)}° of ray directions.`);
-    const evenWeight = Math.min(1, 180 / coveredDeg);
-    return { ...coverage, weights: 'even', evenWeight, notes: [chosen, ...notes] };
-  }
-  const weights = arcs.length === 1 ? 'parker' : 'gaps';
-  const chosen = info(
-    weights === 'parker'
-      ? `Parker weights for a short scan of ${formatNumber(arcs[0].lengthDeg)}°.`
-      : 'Rays opposite a gap are given its weight.',
-  );
-  return { ...coverage, weights, evenWeight: 1, notes: [chosen, ...notes] };
 }

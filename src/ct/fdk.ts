@@ -4,13 +4,15 @@ import { createGpuVolume } from '../gpu/volume';
 import { defineMethod } from '../method/method';
 import { choice, quantity } from '../method/params';
 import { createBackprojector } from './backproject';
+import { fieldGeometry, widened } from './corrections/field-of-view';
 import { correctionParams } from './corrections/params';
 import { prepareScan } from './corrections/prepare';
-import { redundancyOf } from './coverage';
+import { choosePadding, createPadder } from './corrections/truncation';
 import { rowsSeen, uprightGeometry } from './geometry';
 import { gridParams, outputGrid } from './output-grid';
 import { createRampFilter, paddedGeometry } from './ramp-filter';
 import { rayWeights } from './ray-weights';
+import { redundancyOf } from './redundancy';
 import { createUnroller } from './unroll';
 
 const params = z.strictObject({
@@ -43,6 +45,20 @@ const params = z.strictObject({
     initial: 'auto',
     advanced: true,
   }),
+  halfFan: choice({
+    label: 'Half-fan weights',
+    help: 'Over a full turn, gives the far side of an offset detector the weight of both sides.',
+    options: { auto: 'When the offset calls for them', off: 'Off' },
+    initial: 'auto',
+    advanced: true,
+  }),
+  truncation: choice({
+    label: 'Truncation padding',
+    help: 'Extends the views of an object that is wider than the detector, against a bright rim.',
+    options: { auto: 'When the edges are shaded', on: 'On', off: 'Off' },
+    initial: 'auto',
+    advanced: true,
+  }),
 });
 
 /** Feldkamp, Davis and Kress. For one row of a fan or parallel beam it is filtered backprojection. */
@@ -57,29 +73,34 @@ export const fdk = defineMethod({
     const prepared = await prepareScan(gpu, scan, params, stages);
     const { lines, geometry } = prepared;
     const upright = uprightGeometry(geometry);
-    const redundancy = redundancyOf(upright, params.shortScan);
-    const { grid, chosen, spans, notes } = outputGrid(geometry, params);
+    const shaded = prepared.shadedEdges();
+    const redundancy = redundancyOf(upright, shaded, params);
+    const cut = { auto: shaded, on: [true, true], off: [false, false] }[params.truncation];
+    const padding = choosePadding(upright, cut, redundancy.weights === 'half-fan');
+    const wide = widened(upright, padding.columns);
+    const { grid, chosen, spans, notes } = outputGrid(fieldGeometry(geometry), params);
     const image = createGpuVolume(gpu, grid, { unit: '/mm', modality: 'CT' });
 
     const unroll = await createUnroller(gpu, geometry, lines.chunkViews);
-    const weights = await rayWeights(gpu, upright, redundancy);
-    const filter = await createRampFilter(gpu, upright, params, weights, lines.chunkViews);
-    const backproject = await createBackprojector(gpu, paddedGeometry(upright), grid);
+    const pad = await createPadder(gpu, upright, padding, lines.chunkViews);
+    const weights = await rayWeights(gpu, upright, padding.columns, redundancy);
+    const filter = await createRampFilter(gpu, wide, params, weights, lines.chunkViews);
+    const backproject = await createBackprojector(gpu, paddedGeometry(wide), grid);
     const views = scan.views.length;
     yield {
       outputs: { image },
       progress: 0,
-      notes: [...prepared.notes, ...redundancy.notes, ...notes],
+      notes: [...prepared.notes, ...redundancy.notes, ...padding.notes, ...notes],
       chosen: { ...chosen, ...prepared.chosen },
       spans: { ...spans, ...prepared.spans },
       report: { ...prepared.report, weights: redundancy.weights },
     };
 
     const rows = rowsSeen(upright, grid);
-    const cost = voxelCount(grid) + 10 * geometry.columns * (rows[1] - rows[0] + 1);
+    const cost = voxelCount(grid) + 10 * wide.columns * (rows[1] - rows[0] + 1);
     for (const { first, count } of gpu.batches({ kind: 'fdk', items: views, cost })) {
       for (const batch of lines.batches(first, count)) {
-        backproject(filter(unroll(batch), rows), image.texture);
+        backproject(filter(pad(unroll(batch)), rows), image.texture);
       }
       yield { progress: (first + count) / views };
     }

@@ -8,6 +8,7 @@ import type { Gpu } from '../gpu/gpu';
 import type { Bindings, Kernel } from '../gpu/kernel';
 import type { DeviceBuffer, DeviceTexture } from '../gpu/resources';
 import { estimateAir } from './air';
+import { binnedGeometry, binSize } from './corrections/binning';
 
 /** Consecutive views, from `firstView` on, that lie in `texture` from `firstLayer` on. */
 export interface ViewBatch {
@@ -15,6 +16,18 @@ export interface ViewBatch {
   firstLayer: number;
   firstView: number;
   count: number;
+}
+
+export interface LineOptions {
+  /** Whether pixels with no usable value take their neighbours'. They do by default. */
+  bridge?: boolean;
+  /** For each detector pixel, what to subtract; NaN makes it unusable. */
+  offsets?: DeviceBuffer;
+  /** The b of p + b p². */
+  beamHardening?: number;
+  binning?: number;
+  /** Keeps no more than one chunk, even if there is room for all. */
+  streamed?: boolean;
 }
 
 const MAX_CHUNK_VIEWS = 64;
@@ -50,6 +63,8 @@ export class LineIntegrals {
   /** For each chunk, the views that its layers hold. */
   private readonly held: (number | undefined)[][];
   private readonly stored: DeviceBuffer;
+  /** For each view, whether any of its pixels was bridged. */
+  private readonly bridged: DeviceBuffer;
   private readonly frames: Bindings;
 
   private constructor(
@@ -57,11 +72,12 @@ export class LineIntegrals {
     private readonly scan: Scan,
     private readonly kernel: Kernel,
     private readonly bits: number,
+    private readonly options: LineOptions,
     /** Zero where it plays no part. */
     readonly air: number,
     readonly notes: Note[],
   ) {
-    const { columns, rows } = scan.geometry;
+    const { columns, rows } = binnedGeometry(scan.geometry, options.binning ?? 1);
     const views = scan.views.length;
     const viewBytes = 4 * columns * rows;
     const chunkBytes = Math.min(MAX_CHUNK_BYTES, gpu.freeBytes * CHUNK_SHARE);
@@ -70,27 +86,38 @@ export class LineIntegrals {
       1,
       Math.min(views, MAX_CHUNK_VIEWS),
     );
-    this.resident = views * viewBytes <= gpu.freeBytes * RESIDENT_SHARE;
+    this.resident = !options.streamed && views * viewBytes <= gpu.freeBytes * RESIDENT_SHARE;
     this.chunks = Array.from(
       { length: this.resident ? Math.ceil(views / this.chunkViews) : 1 },
       () => gpu.layers([columns, rows, this.chunkViews]),
     );
     this.held = this.chunks.map(() => []);
     this.stored = gpu.buffer(4 * this.wordsPerView);
+    this.bridged = gpu.buffer(4 * views);
     this.frames = {
+      offsets: options.offsets,
+      bridged: this.bridged,
       flat: scan.flat && gpu.buffer(scan.flat),
       dark: scan.dark && gpu.buffer(scan.dark),
     };
   }
 
-  static async create(gpu: Gpu, scan: Scan): Promise<LineIntegrals> {
+  static async create(gpu: Gpu, scan: Scan, options: LineOptions = {}): Promise<LineIntegrals> {
+    const { bridge = true, offsets, binning = 1 } = options;
+    const [BIN_COLUMNS, BIN_ROWS] = binSize(scan.geometry, binning);
     const bits = storedBits(scan);
     const { air, notes } = airOf(scan);
     const kernel = await gpu.kernel('ct/line_integrals', {
-      constants: { BITS: bits },
-      flags: { INTENSITY: scan.values === 'intensity', FLAT: !!scan.flat, DARK: !!scan.dark },
+      constants: { BITS: bits, BIN_COLUMNS, BIN_ROWS },
+      flags: {
+        INTENSITY: scan.values === 'intensity',
+        FLAT: !!scan.flat,
+        DARK: !!scan.dark,
+        BRIDGE: bridge,
+        OFFSETS: !!offsets,
+      },
     });
-    return new LineIntegrals(gpu, scan, kernel, bits, air, notes);
+    return new LineIntegrals(gpu, scan, kernel, bits, options, air, notes);
   }
 
   /** The `count` views from `first` on, in one batch for each chunk that they lie in. */
@@ -107,6 +134,11 @@ export class LineIntegrals {
     }
   }
 
+  /** In how many of the views read so far a pixel had no usable value of its own. */
+  async viewsBridged(): Promise<number> {
+    return new Uint32Array(await this.gpu.read(this.bridged)).reduce((a, b) => a + b);
+  }
+
   private get wordsPerView(): number {
     const { columns, rows } = this.scan.geometry;
     return Math.ceil((columns * rows * this.bits) / 32);
@@ -115,13 +147,12 @@ export class LineIntegrals {
   private load(view: number, chunk: number, layer: number): void {
     if (this.held[chunk][layer] === view) return;
     const { columns, rows } = this.scan.geometry;
+    const { beamHardening = 0 } = this.options;
     const samples = this.scan.views[view];
     this.gpu.write(this.stored, this.bits === 32 ? asFloat32(samples) : samples);
-    const params = { size: [columns, rows], layer, air: this.air };
-    this.kernel.run({ ...this.frames, params, stored: this.stored, lines: this.chunks[chunk] }, [
-      columns,
-      rows,
-    ]);
+    const params = { size: [columns, rows], view, layer, air: this.air, beamHardening };
+    const lines = this.chunks[chunk];
+    this.kernel.run({ ...this.frames, params, stored: this.stored, lines }, lines.size.slice(0, 2));
     this.held[chunk][layer] = view;
   }
 }

@@ -2,17 +2,20 @@ import type { ScanGeometry } from '../core/scan';
 import { radians } from '../core/vec';
 import type { Gpu } from '../gpu/gpu';
 import type { DeviceBuffer } from '../gpu/resources';
-import type { Redundancy } from './coverage';
+import { sideReach, widened } from './corrections/field-of-view';
+import type { Redundancy } from './redundancy';
 
-/** The angular weight of each column of each view, for a detector with no roll. */
+/** The angular weight of each column of each view, for a detector with no roll and `added` columns. */
 export async function rayWeights(
   gpu: Gpu,
-  geometry: ScanGeometry,
+  upright: ScanGeometry,
+  added: readonly number[],
   { weights: kind, evenWeight, spansDeg, arcs }: Redundancy,
 ): Promise<DeviceBuffer> {
-  const { columns, centreColumn, anglesDeg } = geometry;
+  const { columns, centreColumn, anglesDeg } = widened(upright, added);
+  const farSide = Math.sign(upright.columns - 1 - 2 * upright.centreColumn);
   const kernel = await gpu.kernel('ct/redundancy', {
-    flags: { PARKER: kind === 'parker', GAPS: kind === 'gaps' },
+    flags: { PARKER: kind === 'parker', GAPS: kind === 'gaps', HALF_FAN: kind === 'half-fan' },
   });
   const inRadians = (values: number[]): DeviceBuffer | undefined =>
     values.length > 0 ? gpu.buffer(Float32Array.from(values, radians)) : undefined;
@@ -23,8 +26,9 @@ export async function rayWeights(
         columns,
         views: anglesDeg.length,
         centreColumn,
-        tangentPerColumn: geometry.pixelPitch[0] / (geometry.sourceToDetector ?? Infinity),
+        tangentPerColumn: upright.pixelPitch[0] / (upright.sourceToDetector ?? Infinity),
         evenWeight,
+        overlap: farSide * sideReach(upright)[0],
         arcCount: arcs.length,
       },
       views: inRadians(anglesDeg.flatMap((angle, view) => [angle % 360, spansDeg[view]])),

@@ -1,10 +1,21 @@
+import { info, type Note } from '../../core/note';
 import type { Scan, ScanGeometry } from '../../core/scan';
 import type { Gpu } from '../../gpu/gpu';
 import type { GpuVolume } from '../../gpu/volume';
 import type { Step } from '../../method/method';
 import type { Stages } from '../../method/stages';
-import { LineIntegrals } from '../line-integrals';
+import type { LineIntegrals } from '../line-integrals';
+import { alignedGeometry } from './alignment';
+import { binnedGeometry } from './binning';
+import { correctedLines } from './corrected-lines';
+import { finishVolume } from './finish';
+import { checkCalibration } from './hounsfield';
 import type { CorrectionParams } from './params';
+import { lineReader } from './sampling';
+import { shadedEdges } from './truncation';
+
+const COLUMN_SPAN = 10;
+const ROLL_SPAN_DEG = 3;
 
 export interface PreparedScan extends Required<
   Pick<Step, 'notes' | 'chosen' | 'spans' | 'report'>
@@ -12,31 +23,52 @@ export interface PreparedScan extends Required<
   lines: LineIntegrals;
   /** The geometry of `lines`. */
   geometry: ScanGeometry;
+  /** Whether the object's shadow passes the detector's first and last column. */
+  shadedEdges(): boolean[];
   /** Corrects the finished volume in place, and returns the method's last step. */
   finish(image: GpuVolume): Promise<Step>;
 }
 
+/** A slider's span round the stated value, which takes in the value in force. */
+const spanning = (stated: number, reach: number, value: number): [number, number] => [
+  Math.min(stated - reach, value),
+  Math.max(stated + reach, value),
+];
+
+async function bridgingNotes(lines: LineIntegrals): Promise<Note[]> {
+  const views = await lines.viewsBridged();
+  const text = `Zero, dead or NaN pixels are bridged in ${views} of the views.`;
+  return views > 0 ? [info(text)] : [];
+}
+
 /** A scan's corrected line integrals, which are kept for the next run with the same corrections. */
 export async function prepareScan(
-  _gpu: Gpu,
+  gpu: Gpu,
   scan: Scan,
   params: CorrectionParams,
   stages: Stages,
 ): Promise<PreparedScan> {
-  const statedColumn = scan.geometry.centreColumn;
-  const centreColumn = params.centreColumn ?? statedColumn;
-  const geometry = { ...scan.geometry, centreColumn };
-  const lines = await stages.get('line integrals', scan, {}, (scope) =>
-    LineIntegrals.create(scope, scan),
-  );
+  checkCalibration(params);
+  const { lines, notes } = await correctedLines(scan, params, stages);
+  const read = lineReader(scan, lines.air);
+  const aligned = await alignedGeometry(scan, read, params, stages);
+  const { centreColumn, detectorRollDeg } = aligned.geometry;
+  const geometry = binnedGeometry(aligned.geometry, params.binning);
   const views = scan.views.length;
   return {
     lines,
     geometry,
-    notes: lines.notes,
-    chosen: { centreColumn },
-    spans: { centreColumn: [statedColumn - 10, statedColumn + 10] },
-    report: { geometry: { ...geometry, views, airIntensity: lines.air || undefined } },
-    finish: async (image) => ({ outputs: { image }, progress: 1 }),
+    notes: [...notes, ...aligned.notes],
+    chosen: { centreColumn, detectorRoll: detectorRollDeg },
+    spans: {
+      centreColumn: spanning(scan.geometry.centreColumn, COLUMN_SPAN, centreColumn),
+      detectorRoll: spanning(scan.geometry.detectorRollDeg, ROLL_SPAN_DEG, detectorRollDeg),
+    },
+    report: { geometry: { ...aligned.geometry, views, airIntensity: lines.air || undefined } },
+    shadedEdges: () => shadedEdges(read, aligned.geometry),
+    async finish(image) {
+      const step = await finishVolume(gpu, image, geometry, params);
+      return { ...step, notes: [...(await bridgingNotes(lines)), ...(step.notes ?? [])] };
+    },
   };
 }
