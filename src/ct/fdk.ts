@@ -8,6 +8,7 @@ import { fieldGeometry, widened } from './corrections/field-of-view';
 import { correctionParams } from './corrections/params';
 import { prepareScan } from './corrections/prepare';
 import { choosePadding, createPadder } from './corrections/truncation';
+import { checkFdkTrajectory } from './fdk-trajectory';
 import { rowsSeen, uprightGeometry } from './geometry';
 import { gridParams, outputGrid } from './output-grid';
 import { createRampFilter, paddedGeometry } from './ramp-filter';
@@ -70,10 +71,10 @@ export const fdk = defineMethod({
   inputs: { scan: 'scan' },
   params,
   async *run(gpu, { scan }, params, { stages }) {
+    const pathNotes = checkFdkTrajectory(scan.geometry);
     const prepared = await prepareScan(gpu, scan, params, stages);
-    const { lines, geometry } = prepared;
+    const { lines, geometry, shaded } = prepared;
     const upright = uprightGeometry(geometry);
-    const shaded = prepared.shadedEdges();
     const redundancy = redundancyOf(upright, shaded, params);
     const cut = { auto: shaded, on: [true, true], off: [false, false] }[params.truncation];
     const padding = choosePadding(upright, cut, redundancy.weights === 'half-fan');
@@ -90,7 +91,7 @@ export const fdk = defineMethod({
     yield {
       outputs: { image },
       progress: 0,
-      notes: [...prepared.notes, ...redundancy.notes, ...padding.notes, ...notes],
+      notes: [...pathNotes, ...prepared.notes, ...redundancy.notes, ...padding.notes, ...notes],
       chosen: { ...chosen, ...prepared.chosen },
       spans: { ...spans, ...prepared.spans },
       report: { ...prepared.report, weights: redundancy.weights },

@@ -2,18 +2,20 @@
 //
 // It is erratic if its deviation is far above the usual roughness there. Otherwise its offset is
 // what sets its mean apart from theirs. The object moves from view to view, so its mean is smooth,
-// while the detector's pattern stands still. With m the mean and |k| <= ringWidth:
+// while the detector's pattern stands still. With m the mean over a sector, and |k| <= ringWidth:
 //
 //   slope = the median of m[k + 1] - m[k]
 //   offset = m[0] - the median of m[k] - k slope
 //
-// Medians keep the edge of an object that is centred on the axis.
+// Medians keep the edge of an object that is centred on the axis. The offset in force is the median
+// over the sectors, since detail of the object that stands still does so only for a while.
 //
 // One thread for each pixel.
 
-import package::ct::corrections::survey::{MEAN, DEVIATION, ROUGHNESS};
+import package::ct::corrections::survey::{DEVIATION, MEANS, ROUGHNESS};
 
 const MAX_WINDOW = 31;
+const MAX_SECTORS = 8;
 const ERRATIC_REACH = 10;
 const ERRATIC_RATIO = 4.0;
 // A deviation under this is left alone, however smooth the data.
@@ -35,7 +37,7 @@ var<private> pixel: vec2i;
 var<private> sorted: array<f32, MAX_WINDOW>;
 var<private> filled: i32;
 
-fn surveyed(layer: i32, step: i32) -> f32 {
+fn surveyed(layer: u32, step: i32) -> f32 {
   let column = clamp(pixel.x + step, 0, i32(textureDimensions(survey).x) - 1);
   return textureLoad(survey, vec2i(column, pixel.y), layer, 0).x;
 }
@@ -63,15 +65,27 @@ fn isErratic() -> bool {
   return sqrt(surveyed(DEVIATION, 0)) > max(ERRATIC_RATIO * sqrt(takeMedian()), LEAST_DEVIATION);
 }
 
-fn ringOffset(reach: i32) -> f32 {
+fn offsetInSector(layer: u32, reach: i32) -> f32 {
   for (var k = -reach; k < reach; k++) {
-    insert(surveyed(MEAN, k + 1) - surveyed(MEAN, k));
+    insert(surveyed(layer, k + 1) - surveyed(layer, k));
   }
   let slope = takeMedian();
   for (var k = -reach; k <= reach; k++) {
-    insert(surveyed(MEAN, k) - f32(k) * slope);
+    insert(surveyed(layer, k) - f32(k) * slope);
   }
-  return surveyed(MEAN, 0) - takeMedian();
+  return surveyed(layer, 0) - takeMedian();
+}
+
+fn ringOffset(reach: i32) -> f32 {
+  let sectors = textureNumLayers(survey) - MEANS;
+  var inSector: array<f32, MAX_SECTORS>;
+  for (var sector = 0u; sector < sectors; sector++) {
+    inSector[sector] = offsetInSector(MEANS + sector, reach);
+  }
+  for (var sector = 0u; sector < sectors; sector++) {
+    insert(inSector[sector]);
+  }
+  return takeMedian();
 }
 
 @compute @workgroup_size(32, 4)

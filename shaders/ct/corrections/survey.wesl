@@ -1,22 +1,23 @@
-// Gathers three means over the views, for each detector pixel with the line integral p:
+// Gathers means over the views, for each detector pixel with the line integral p:
 //
-//   MEAN        p
 //   DEVIATION   (p - the median of the seven pixels around it in its row)^2
 //   ROUGHNESS   (p - the mean of its two neighbours)^2
+//   MEANS on    p, over each sector of the scan in turn
 //
 // An edge of the object leaves the deviation at zero, and a faulty pixel does not.
 //
 // One thread for each pixel, which goes through a batch of views.
 
-const MEAN = 0;
-const DEVIATION = 1;
-const ROUGHNESS = 2;
+const DEVIATION = 0u;
+const ROUGHNESS = 1u;
+const MEANS = 2u;
 
 struct Params {
   firstLayer: u32,
+  firstView: u32,
   count: u32,
-  // One over the number of views in the scan.
-  perView: f32,
+  // In the whole scan.
+  views: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -36,14 +37,20 @@ fn medianOfSeven(left: vec3f, own: f32, right: vec3f) -> f32 {
   return clamp(own, threeInOrder(min(rising, falling)).z, threeInOrder(max(rising, falling)).x);
 }
 
+fn gather(pixel: vec2u, layer: u32, value: f32) {
+  textureStore(survey, pixel, layer, textureLoad(survey, pixel, layer) + value);
+}
+
 @compute @workgroup_size(32, 4)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let size = textureDimensions(survey);
   if (any(id.xy >= size)) {
     return;
   }
-  var sums = vec3f();
-  for (var layer = params.firstLayer; layer < params.firstLayer + params.count; layer++) {
+  let sectors = textureNumLayers(survey) - MEANS;
+  var squares = vec2f();
+  for (var view = 0u; view < params.count; view++) {
+    let layer = params.firstLayer + view;
     let own = textureLoad(lines, id.xy, layer, 0).x;
     var left: vec3f;
     var right: vec3f;
@@ -51,13 +58,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
       left[i] = textureLoad(lines, vec2u(max(id.x, i + 1) - i - 1, id.y), layer, 0).x;
       right[i] = textureLoad(lines, vec2u(min(id.x + i + 1, size.x - 1), id.y), layer, 0).x;
     }
-    let deviation = own - medianOfSeven(left, own, right);
-    let roughness = own - (left.x + right.x) / 2;
-    sums[MEAN] += own;
-    sums[DEVIATION] += deviation * deviation;
-    sums[ROUGHNESS] += roughness * roughness;
+    let departures = own - vec2f(medianOfSeven(left, own, right), (left.x + right.x) / 2);
+    squares += departures * departures / f32(params.views);
+
+    let sector = (params.firstView + view) * sectors / params.views;
+    let ends = (vec2u(sector, sector + 1) * params.views + sectors - 1) / sectors;
+    gather(id.xy, MEANS + sector, own / f32(ends.y - ends.x));
   }
-  for (var layer = 0; layer < 3; layer++) {
-    textureStore(survey, id.xy, layer, textureLoad(survey, id.xy, layer) + sums[layer] * params.perView);
-  }
+  gather(id.xy, DEVIATION, squares.x);
+  gather(id.xy, ROUGHNESS, squares.y);
 }

@@ -1,5 +1,6 @@
+import { InputError } from '../../core/errors';
 import { info, warning, type Note } from '../../core/note';
-import type { Scan, ScanGeometry } from '../../core/scan';
+import { trajectoryOf, type Scan, type ScanGeometry } from '../../core/scan';
 import type { Stages } from '../../method/stages';
 import { findAxis } from './find-axis';
 import type { CorrectionParams } from './params';
@@ -19,6 +20,11 @@ export async function alignedGeometry(
   };
   const free = { centre: centreColumn === 'auto', roll: detectorRoll === 'auto' };
   if (!free.centre && !free.roll) return { geometry: given, notes: [] };
+  if (trajectoryOf(given) !== 'circular') {
+    throw new InputError(
+      'The axis and the roll can be found only in a circular scan; give numbers.',
+    );
+  }
 
   const found = await stages.get('axis', scan, [centreColumn, detectorRoll], async () =>
     findAxis(read, given, free),

@@ -3,20 +3,24 @@ import type { Gpu } from '../../gpu/gpu';
 import type { DeviceBuffer, DeviceTexture } from '../../gpu/resources';
 import { LineIntegrals } from '../line-integrals';
 
-const SURVEY_LAYERS = 3;
+/** The scan is cut into this many runs of views, and a ring must show in most of them. */
+const SECTORS = 5;
 
-/** Sums over all views for each detector pixel; see shaders/ct/corrections/survey.wesl. */
+/** Means over the views for each detector pixel; see shaders/ct/corrections/survey.wesl. */
 export async function surveyDetector(gpu: Gpu, scan: Scan): Promise<DeviceTexture> {
   const { columns, rows } = scan.geometry;
   const views = scan.views.length;
-  const survey = gpu.layers([columns, rows, SURVEY_LAYERS]);
+  const survey = gpu.layers([columns, rows, 2 + Math.min(SECTORS, views)]);
   const kernel = await gpu.kernel('ct/corrections/survey');
   await gpu.withScope(async (scope) => {
     const lines = await LineIntegrals.create(scope, scan, { streamed: true });
     const workload = { kind: 'detector survey', items: views, cost: 10 * columns * rows };
     for (const part of scope.batches(workload)) {
-      for (const { texture, firstLayer, count } of lines.batches(part.first, part.count)) {
-        const params = { firstLayer, count, perView: 1 / views };
+      for (const { texture, firstLayer, firstView, count } of lines.batches(
+        part.first,
+        part.count,
+      )) {
+        const params = { firstLayer, firstView, count, views };
         kernel.run({ params, lines: texture, survey }, [columns, rows]);
       }
       await scope.finish();

@@ -1,9 +1,16 @@
-import { magnificationOf, type ScanGeometry } from '../../core/scan';
+import { magnificationOf, trajectoryOf, type ScanGeometry } from '../../core/scan';
 import { coverageOf } from '../coverage';
 import { uprightGeometry } from '../geometry';
 
 /** A detector whose two sides differ by less than this share of its width counts as centred. */
 const CENTRED_SHARE = 0.1;
+const UNBOUNDED_MM = 1e30;
+
+/** The angle between the central ray and the one so many columns from it. */
+export function fanAngle(geometry: ScanGeometry, columns: number): number {
+  const slope = (columns * geometry.pixelPitch[0]) / (geometry.sourceToDetector ?? Infinity);
+  return geometry.detectorShape === 'curved' ? slope : Math.atan(slope);
+}
 
 /** The columns from the axis to the detector's nearer and farther edge. */
 export function sideReach({ columns, centreColumn }: ScanGeometry): [near: number, far: number] {
@@ -33,26 +40,34 @@ export function mirrorPadding({ columns, centreColumn }: ScanGeometry): number[]
 
 /** The geometry to size a grid by: over a full turn, an offset detector sees as much as a wider one. */
 export function fieldGeometry(geometry: ScanGeometry): ScanGeometry {
+  if (trajectoryOf(geometry) !== 'circular') return geometry;
   const upright = uprightGeometry(geometry);
   const halfFan = isOffset(upright) && sideReach(upright)[0] > 0 && isFullTurn(upright);
   return halfFan ? widened(upright, mirrorPadding(upright)) : geometry;
 }
 
 /** The part of space in which every point is measured from all the directions of the scan. */
-export function fieldOfView(geometry: ScanGeometry): {
+export type FieldOfView = {
   radiusMm: number;
   /** The lowest and highest z on the axis. */
   heightsMm: number[];
   /** One over the distance from the source to the axis. */
   perDepth: number;
-} {
+};
+
+/** A helix has no ends to speak of, and other trajectories no round field at all. */
+export function fieldOfView(geometry: ScanGeometry): FieldOfView | undefined {
+  const trajectory = trajectoryOf(geometry);
+  if (trajectory !== 'circular' && trajectory !== 'helical') return undefined;
   const upright = uprightGeometry(geometry);
-  const { rows, centreRow, pixelPitch, sourceToAxis = Infinity } = upright;
+  const { rows, centreRow, pixelPitch, sourceToAxis } = upright;
   const [columnMm, rowMm] = pixelPitch.map((pitch) => pitch / magnificationOf(upright));
-  const reachMm = sideReach(upright)[isFullTurn(upright) ? 1 : 0] * columnMm;
+  const reach = sideReach(upright)[isFullTurn(upright) ? 1 : 0];
+  const heightsMm = [-0.5, rows - 0.5].map((edge) => (edge - centreRow) * rowMm);
+  const bounded = trajectory === 'circular' && rows > 1;
   return {
-    radiusMm: reachMm / Math.hypot(1, reachMm / sourceToAxis),
-    heightsMm: [-0.5, rows - 0.5].map((edge) => (edge - centreRow) * rowMm),
-    perDepth: 1 / sourceToAxis,
+    radiusMm: sourceToAxis ? sourceToAxis * Math.sin(fanAngle(upright, reach)) : reach * columnMm,
+    heightsMm: bounded ? heightsMm : [-UNBOUNDED_MM, UNBOUNDED_MM],
+    perDepth: 1 / (sourceToAxis ?? Infinity),
   };
 }

@@ -1,8 +1,8 @@
 import type { ScanGeometry } from '../../core/scan';
-import { clamp, degrees } from '../../core/vec';
 import { uprightGeometry } from '../geometry';
+import { findRoll } from './find-roll';
 import { oppositeRays, type Opposites } from './opposite-rays';
-import { detectorPlacer, spread, type LineReader } from './sampling';
+import { detectorPlacer, movedAxis, spread, type LineReader } from './sampling';
 
 const BANDS = 7;
 /** The rows that are averaged in a band hold about this many pixels in all views together. */
@@ -13,15 +13,13 @@ const COARSE_PLACES = 96;
 const EDGE_SHARE = 0.04;
 /** Opposite rays that correlate by less than one minus this do not show an axis. */
 const WORST_MISMATCH = 0.5;
-const ROLL_ROUNDS = 3;
 
 /** One row for each view. */
 type Sinogram = Float32Array[];
 
-/** Where one band of rows puts the axis, in upright pixels from the central ray. */
+/** Where one band of rows puts the axis, in upright columns from the central ray. */
 interface Sighting {
   across: number;
-  up: number;
   /** The inverse of the variance of `across`, up to a factor. */
   weight: number;
 }
@@ -113,35 +111,19 @@ function sightings(read: LineReader, geometry: ScanGeometry): Sighting[] {
       Float32Array.from(positions, (band) => band.reduce((sum, at) => sum + read(view, at), 0)),
     );
     const found = mirrorColumn(sinogram, opposites);
-    const up = ups.reduce((a, b) => a + b) / ups.length;
-    return found ? [{ across: found.column - centreColumn, up, weight: found.weight }] : [];
+    return found ? [{ across: found.column - centreColumn, weight: found.weight }] : [];
   });
 }
 
-/** The line `across = offset + slope · up`, by least squares that give less to outlying bands. */
-function fitLine(seen: Sighting[], free: Unknowns): { offset: number; slope: number } {
-  let weights = seen.map(({ weight }) => weight);
-  const mean = (of: (sighting: Sighting) => number): number =>
-    seen.reduce((sum, sighting, i) => sum + weights[i] * of(sighting), 0) /
-    weights.reduce((a, b) => a + b);
-  let [offset, slope] = [0, 0];
-  for (let round = 0; round < 8; round++) {
-    const meanUp = free.centre ? mean(({ up }) => up) : 0;
-    if (free.roll) {
-      slope =
-        mean(({ across, up }) => across * (up - meanUp)) / mean(({ up }) => (up - meanUp) ** 2);
-    }
-    if (free.centre) offset = mean(({ across, up }) => across - slope * up);
-    weights = seen.map(
-      ({ across, up, weight }) => weight / (1 + (across - offset - slope * up) ** 2),
-    );
+/** The mean of the sightings, by weights that give less to outlying bands. */
+function agreedOffset(seen: Sighting[]): number {
+  let offset = seen.reduce((a, b) => (b.weight > a.weight ? b : a)).across;
+  for (let round = 0; round < 4; round++) {
+    const weights = seen.map(({ across, weight }) => weight / (1 + (across - offset) ** 2));
+    const sum = seen.reduce((total, { across }, i) => total + weights[i] * across, 0);
+    offset = sum / weights.reduce((a, b) => a + b);
   }
-  return { offset, slope };
-}
-
-export interface Unknowns {
-  centre: boolean;
-  roll: boolean;
+  return offset;
 }
 
 /**
@@ -151,19 +133,10 @@ export interface Unknowns {
 export function findAxis(
   read: LineReader,
   stated: ScanGeometry,
-  free: Unknowns,
+  free: { centre: boolean; roll: boolean },
 ): ScanGeometry | undefined {
-  let geometry = stated;
-  for (let round = 0; round < ROLL_ROUNDS; round++) {
-    const seen = sightings(read, geometry);
-    if (seen.length < (free.roll ? 3 : 1)) return undefined;
-    const { offset, slope } = fitLine(seen, free);
-    const [centreColumn, centreRow] = detectorPlacer(geometry)(offset, 0);
-    const aspect = geometry.pixelPitch[1] / geometry.pixelPitch[0];
-    const turnDeg = -degrees(Math.atan(clamp(slope / aspect, -1, 1)));
-    const detectorRollDeg = geometry.detectorRollDeg + turnDeg;
-    geometry = { ...geometry, centreColumn, centreRow, detectorRollDeg };
-    if (Math.abs(turnDeg) < 0.05) break;
-  }
-  return geometry;
+  const seen = sightings(read, stated);
+  if (seen.length < (free.roll ? 3 : 1)) return undefined;
+  const centred = free.centre ? movedAxis(stated, agreedOffset(seen)) : stated;
+  return free.roll ? findRoll(read, centred, free.centre) : centred;
 }

@@ -1,6 +1,7 @@
 import type { ScanGeometry } from '../../core/scan';
 import { degrees } from '../../core/vec';
 import { coverageOf, stations, wrap } from '../coverage';
+import { fanAngle } from './field-of-view';
 import { spread } from './sampling';
 
 const PROBED_VIEWS = 96;
@@ -8,7 +9,7 @@ const PROBED_VIEWS = 96;
 const OVERREACH = 1.6;
 
 /** An angle as a mix of two views; `share` is that of the second. */
-interface Mix {
+export interface Mix {
   first: number;
   second: number;
   share: number;
@@ -46,12 +47,11 @@ export interface Opposites {
 
 /** The ray at fan angle g in the view at angle b is the ray at -g in the view at b + 180° + 2g. */
 export function oppositeRays(geometry: ScanGeometry): Opposites[] {
-  const { anglesDeg, columns, pixelPitch, sourceToDetector = Infinity } = geometry;
+  const { anglesDeg, columns } = geometry;
   const mixAt = viewMixer(anglesDeg);
   const turnsDeg = Array.from(
     { length: 2 * columns + 1 },
-    (_, i) =>
-      180 + 2 * degrees(Math.atan((((i - columns) / 2) * pixelPitch[0]) / sourceToDetector)),
+    (_, i) => 180 + 2 * degrees(fanAngle(geometry, (i - columns) / 2)),
   );
   const samples = spread(turnsDeg.length, 9).map((i) => turnsDeg[i]);
   const opposed = [...anglesDeg.keys()].filter((view) =>

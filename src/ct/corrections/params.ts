@@ -65,10 +65,11 @@ export const correctionParams = {
     initial: 1,
     advanced: true,
   }),
-  fieldMask: toggle({
-    label: 'Mask the field of view',
+  fieldMask: choice({
+    label: 'Field-of-view mask',
     help: 'Sets voxels that the scan does not cover to air.',
-    initial: false,
+    options: { auto: 'When the object leaves the field', on: 'On', off: 'Off' },
+    initial: 'auto',
     advanced: true,
   }),
   waterAt: triple({

@@ -1,4 +1,4 @@
-import { info, type Note } from '../../core/note';
+import { info, warning, type Note } from '../../core/note';
 import type { Scan, ScanGeometry } from '../../core/scan';
 import type { Gpu } from '../../gpu/gpu';
 import type { GpuVolume } from '../../gpu/volume';
@@ -8,6 +8,7 @@ import type { LineIntegrals } from '../line-integrals';
 import { alignedGeometry } from './alignment';
 import { binnedGeometry } from './binning';
 import { correctedLines } from './corrected-lines';
+import { fieldOfView } from './field-of-view';
 import { finishVolume } from './finish';
 import { checkCalibration } from './hounsfield';
 import type { CorrectionParams } from './params';
@@ -16,6 +17,7 @@ import { shadedEdges } from './truncation';
 
 const COLUMN_SPAN = 10;
 const ROLL_SPAN_DEG = 3;
+const NO_FIELD = 'No mask is applied: only a scan that turns about z has a round field of view.';
 
 export interface PreparedScan extends Required<
   Pick<Step, 'notes' | 'chosen' | 'spans' | 'report'>
@@ -24,7 +26,7 @@ export interface PreparedScan extends Required<
   /** The geometry of `lines`. */
   geometry: ScanGeometry;
   /** Whether the object's shadow passes the detector's first and last column. */
-  shadedEdges(): boolean[];
+  shaded: boolean[];
   /** Corrects the finished volume in place, and returns the method's last step. */
   finish(image: GpuVolume): Promise<Step>;
 }
@@ -54,20 +56,24 @@ export async function prepareScan(
   const aligned = await alignedGeometry(scan, read, params, stages);
   const { centreColumn, detectorRollDeg } = aligned.geometry;
   const geometry = binnedGeometry(aligned.geometry, params.binning);
+  const shaded = shadedEdges(read, aligned.geometry);
+  const mask = { auto: shaded.includes(true), on: true, off: false }[params.fieldMask];
+  const field = mask ? fieldOfView(geometry) : undefined;
+  const unmasked = params.fieldMask === 'on' && !field ? [warning(NO_FIELD)] : [];
   const views = scan.views.length;
   return {
     lines,
     geometry,
-    notes: [...notes, ...aligned.notes],
+    notes: [...notes, ...aligned.notes, ...unmasked],
     chosen: { centreColumn, detectorRoll: detectorRollDeg },
     spans: {
       centreColumn: spanning(scan.geometry.centreColumn, COLUMN_SPAN, centreColumn),
       detectorRoll: spanning(scan.geometry.detectorRollDeg, ROLL_SPAN_DEG, detectorRollDeg),
     },
     report: { geometry: { ...aligned.geometry, views, airIntensity: lines.air || undefined } },
-    shadedEdges: () => shadedEdges(read, aligned.geometry),
+    shaded,
     async finish(image) {
-      const step = await finishVolume(gpu, image, geometry, params);
+      const step = await finishVolume(gpu, image, field, params);
       return { ...step, notes: [...(await bridgingNotes(lines)), ...(step.notes ?? [])] };
     },
   };

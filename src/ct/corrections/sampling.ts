@@ -23,6 +23,12 @@ export function detectorPlacer(geometry: ScanGeometry): (across: number, up: num
   ];
 }
 
+/** The geometry with its axis moved sideways by `across` upright columns. */
+export function movedAxis(geometry: ScanGeometry, across: number): ScanGeometry {
+  const [centreColumn, centreRow] = detectorPlacer(geometry)(across, 0);
+  return { ...geometry, centreColumn, centreRow };
+}
+
 /** The line integral at a detector position of a view, or NaN where it has no usable value. */
 export type LineReader = (view: number, position: Pixel) => number;
 
@@ -30,17 +36,23 @@ export type LineReader = (view: number, position: Pixel) => number;
 export function lineReader(scan: Scan, air: number): LineReader {
   const { columns, rows } = scan.geometry;
   const { views, flat, dark, values } = scan;
-  return (view, [x, y]) => {
-    const column = clamp(x, 0, columns - 1);
-    const left = clamp(Math.round(y), 0, rows - 1) * columns + Math.floor(column);
-    const share = column % 1;
-    const at = (image: ArrayLike<number>): number =>
-      share === 0 ? image[left] : image[left] + share * (image[left + 1] - image[left]);
-    const offset = dark ? at(dark) : 0;
-    const line =
-      values === 'intensity'
-        ? Math.log(((flat ? at(flat) : air) - offset) / (at(views[view]) - offset))
-        : at(views[view]);
+
+  function bilinear(image: ArrayLike<number>, position: Pixel): number {
+    const x = clamp(position[0], 0, columns - 1);
+    const y = clamp(position[1], 0, rows - 1);
+    const [left, right] = [Math.floor(x), Math.ceil(x)];
+    const [lower, upper] = [Math.floor(y) * columns, Math.ceil(y) * columns];
+    const below = image[lower + left] + (x - left) * (image[lower + right] - image[lower + left]);
+    const above = image[upper + left] + (x - left) * (image[upper + right] - image[upper + left]);
+    return below + (y - Math.floor(y)) * (above - below);
+  }
+
+  return (view, position) => {
+    let line = bilinear(views[view], position);
+    if (values === 'intensity') {
+      const offset = dark ? bilinear(dark, position) : 0;
+      line = Math.log(((flat ? bilinear(flat, position) : air) - offset) / (line - offset));
+    }
     return Number.isFinite(line) ? line : NaN;
   };
 }
