@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { applyToPoint } from '../core/affine';
 import { add, scale } from '../core/vec';
 import { between } from '../testing/arbitraries';
-import { coverageOf, redundancyOf } from './coverage';
+import { coverageOf } from './coverage';
+import { redundancyOf } from './redundancy';
 import { projectionMatrix } from './geometry';
 import { angles, referenceRay, testGeometry } from './testing/phantom';
 
@@ -59,7 +60,8 @@ test('views at one angle share its span', () => {
 test('a parallel scan of under half a turn gets a warning', () => {
   const { notes } = redundancyOf(
     testGeometry({ beam: 'parallel', anglesDeg: angles(120, 1) }),
-    'auto',
+    [false, false],
+    { shortScan: 'auto', halfFan: 'auto' },
   );
   expect(notes.at(-1)).toEqual({ level: 'warning', text: expect.stringContaining('120°') });
 });
