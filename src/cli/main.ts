@@ -4,6 +4,8 @@ import { version } from '../../package.json';
 import { messageOf } from '../core/errors';
 import { ctCommands } from './commands/ct';
 import { fileCommands } from './commands/files';
+import { mriCommands } from './commands/mri';
+import { petCommands } from './commands/pet';
 import { registrationCommands } from './commands/registration';
 import { runCommand } from './commands/run';
 import { segmentationCommands } from './commands/segmentation';
@@ -20,6 +22,8 @@ const commands = [
   serveCommand,
   ...fileCommands,
   ...ctCommands,
+  ...mriCommands,
+  ...petCommands,
   ...registrationCommands,
   ...segmentationCommands,
   runCommand,

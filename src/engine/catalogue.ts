@@ -2,7 +2,11 @@ import { InputError } from '../core/errors';
 import { ctMethods } from '../ct/methods';
 import type { Method } from '../method/method';
 import { describeParams, type Param } from '../method/params';
+import { mriMethods } from '../mri/methods';
+import { petMethods } from '../pet/methods';
 import { ctSamples } from '../phantoms/ct-samples';
+import { mriSamples } from '../phantoms/mri-samples';
+import { petSamples } from '../phantoms/pet-samples';
 import { registrationSamples } from '../phantoms/registration-samples';
 import type { Sample } from '../phantoms/sample';
 import { segmentationSamples } from '../phantoms/segmentation-samples';
@@ -12,12 +16,16 @@ import { segmentationMethods } from '../segmentation/methods';
 /** The first method of each task is its default. */
 export const METHODS: readonly Method[] = [
   ...ctMethods,
+  ...mriMethods,
+  ...petMethods,
   ...registrationMethods,
   ...segmentationMethods,
 ];
 
 export const SAMPLES: readonly Sample[] = [
   ...ctSamples,
+  ...mriSamples,
+  ...petSamples,
   ...registrationSamples,
   ...segmentationSamples,
 ];

@@ -1,5 +1,8 @@
 import type { Data, DataKind, Opened } from '../core/data';
+import { describeEmission } from '../core/emission';
 import { InputError } from '../core/errors';
+import { formatSize } from '../core/format';
+import { describeKSpace } from '../core/kspace';
 import type { Note } from '../core/note';
 import type { ScanGeometry } from '../core/scan';
 import type { ImageHeader } from '../core/volume';
@@ -14,6 +17,8 @@ export interface DatasetInfo {
   id: string;
   name: string;
   kind: DataKind;
+  /** Its size, in words. */
+  detail: string;
   notes: Note[];
   image?: ImageHeader;
   geometry?: ScanGeometry;
@@ -33,9 +38,32 @@ interface Dataset {
   revision: number;
 }
 
-function summary(value: Data | Value): Pick<DatasetInfo, 'kind' | 'image' | 'geometry'> {
-  if (value.kind === 'image') return { kind: 'image', image: headerOf(value) };
-  return { kind: value.kind, geometry: value.kind === 'scan' ? value.geometry : undefined };
+function describe(value: Data | Value): string {
+  switch (value.kind) {
+    case 'image':
+      return formatSize(value.frames > 1 ? [...value.grid.size, value.frames] : value.grid.size);
+    case 'scan': {
+      const { beam, anglesDeg, columns, rows } = value.geometry;
+      return `${anglesDeg.length} ${beam}-beam views, ${formatSize([columns, rows])}`;
+    }
+    case 'kspace':
+      return describeKSpace(value);
+    case 'emission':
+      return describeEmission(value);
+    case 'points':
+      return `${value.positionsMm.length} points`;
+    case 'transform':
+      return 'transform';
+  }
+}
+
+function summary(value: Data | Value): Pick<DatasetInfo, 'kind' | 'detail' | 'image' | 'geometry'> {
+  return {
+    kind: value.kind,
+    detail: describe(value),
+    image: value.kind === 'image' ? headerOf(value) : undefined,
+    geometry: value.kind === 'scan' ? value.geometry : undefined,
+  };
 }
 
 /** The open data and the results, by id. */

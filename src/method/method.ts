@@ -62,7 +62,7 @@ export interface Context<Params = Record<string, unknown>> {
   focusMm?: Vec3;
 }
 
-export type Task = 'reconstruct' | 'project' | 'register' | 'transform' | 'segment';
+export type Task = 'reconstruct' | 'project' | 'mri' | 'pet' | 'register' | 'transform' | 'segment';
 
 export interface Method<
   Kinds extends Record<string, InputKind> = Record<string, InputKind>,

@@ -7,6 +7,8 @@ import type { Recipe } from './recipe';
 const ARGUMENT_COUNTS: Partial<Record<Task, number>> = {
   reconstruct: 1,
   project: 1,
+  mri: 1,
+  pet: 1,
   register: 2,
   segment: 1,
 };

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { DataKind } from '../../core/data';
 import type { MethodInfo } from '../../engine/catalogue';
 import type { JobInfo, JobRequest } from '../../engine/job';
 import type { Task } from '../../method/method';
@@ -85,14 +86,24 @@ export function setInput(task: Task, name: string, dataset: string): void {
   changeSetup(task, { inputs: { ...setupOf(task).inputs, [name]: dataset }, outputs: {} });
 }
 
-/** A scan that has just been opened is reconstructed at once, with the default settings. */
+/** The task that reconstructs each kind of raw data. */
+const RECONSTRUCTING: Partial<Record<DataKind, Task>> = {
+  scan: 'reconstruct',
+  kspace: 'mri',
+  emission: 'pet',
+};
+
+/** Raw data that has just been opened is reconstructed at once, with the default settings. */
 export async function offerInputs(ids: string[]): Promise<void> {
-  const scan = ids.find((id) => datasetInfo(id)?.kind === 'scan');
-  if (!scan) return;
-  const [{ id: method }] = methodsOf('reconstruct');
-  useTasks.setState({ task: 'reconstruct' });
-  changeSetup('reconstruct', { method, inputs: { scan }, params: {}, outputs: {} });
-  await runTask('reconstruct');
+  for (const { id, kind } of ids.flatMap((opened) => datasetInfo(opened) ?? [])) {
+    const task = RECONSTRUCTING[kind];
+    const method = task && methodsOf(task)[0];
+    if (!method) continue;
+    const [input] = Object.keys(method.inputs);
+    useTasks.setState({ task });
+    changeSetup(task, { method: method.id, inputs: { [input]: id }, params: {}, outputs: {} });
+    return runTask(task);
+  }
 }
 
 export const isActive = (job: JobInfo | undefined): boolean =>

@@ -6,7 +6,9 @@ import { methodsOf, useTasks } from './task-state';
 
 /** `Tools` is what a task needs beyond the controls that its methods' schemas give. */
 const TASKS: readonly { task: Task; title: string; Tools?: ComponentType }[] = [
-  { task: 'reconstruct', title: 'Reconstruct' },
+  { task: 'reconstruct', title: 'CT' },
+  { task: 'mri', title: 'MRI' },
+  { task: 'pet', title: 'PET' },
   { task: 'project', title: 'Simulate' },
   { task: 'register', title: 'Register' },
   { task: 'transform', title: 'Warp' },

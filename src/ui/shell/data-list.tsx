@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { Button } from 'react-aria-components';
-import { formatSize } from '../../core/format';
 import type { DatasetInfo } from '../../engine/datasets';
 import { provenanceOf } from '../../engine/provenance';
 import { Notes } from '../controls/notes';
@@ -8,13 +7,8 @@ import { engine, useDataset, useEngine } from '../state/engine';
 import { attempt } from '../state/messages';
 import { select, useSelection } from '../state/selection';
 
-function describe({ kind, image, geometry, origin }: DatasetInfo): string {
-  if (geometry) {
-    const { beam, anglesDeg, columns, rows } = geometry;
-    return `${anglesDeg.length} ${beam}-beam views, ${formatSize([columns, rows])}`;
-  }
-  const size = image ? formatSize(image.grid.size) : kind;
-  return provenanceOf(origin)?.complete === false ? `${size}, unfinished` : size;
+function describe({ detail, origin }: DatasetInfo): string {
+  return provenanceOf(origin)?.complete === false ? `${detail}, unfinished` : detail;
 }
 
 export function DataList(): ReactNode {

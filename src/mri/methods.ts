@@ -1,0 +1,3 @@
+import type { Method } from '../method/method';
+
+export const mriMethods: readonly Method[] = [];
