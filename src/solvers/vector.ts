@@ -53,12 +53,3 @@ export async function elementwise(
     return given.length * lengthOf({ layered, parts });
   };
 }
-
-/** Returns the step that sets every element of a vector to a value. */
-export async function createFill(
-  gpu: Gpu,
-  space: Space,
-): Promise<(x: Vector, value: number) => number> {
-  const fill = await elementwise(gpu, space, 'algebra', 'fill');
-  return (x, value) => fill({ x }, { value });
-}

@@ -1,0 +1,67 @@
+// Minimises |x - noisy|^2 / 2 + threshold TV(x) through its dual, a vector field q:
+//
+//   primal: x = the nearest allowed value to noisy + div q
+//   dual:   q = the nearest vector to q + step grad x that is no longer than the threshold
+//
+// Gradients are forward differences, which are zero across the border. One thread for each voxel.
+
+import super::elements::{Input, Output, current, element, sizeOf, store};
+
+struct Params {
+  threshold: f32,
+  step: f32,
+  lowest: f32,
+  // Elements from a voxel to the next one along x.
+  channels: u32,
+  // The weight of a difference along each axis.
+  scales: vec3f,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var x: Output;
+@group(0) @binding(2) var noisy: Input;
+@group(0) @binding(3) var support: Input;
+@group(0) @binding(4) var qx: Input;
+@group(0) @binding(5) var qy: Input;
+@group(0) @binding(6) var qz: Input;
+@group(0) @binding(7) var image: Input;
+@group(0) @binding(8) var nextQx: Output;
+@group(0) @binding(9) var nextQy: Output;
+@group(0) @binding(10) var nextQz: Output;
+
+fn backwardDifference(q: Input, id: vec3u, step: vec3u) -> f32 {
+  let before = element(q, max(id, step) - step);
+  return element(q, id) - select(0, before, all(id >= step));
+}
+
+@compute @workgroup_size(16, 8)
+fn primal(@builtin(global_invocation_id) id: vec3u) {
+  let differences = vec3f(
+    backwardDifference(qx, id, vec3u(params.channels, 0, 0)),
+    backwardDifference(qy, id, vec3u(0, 1, 0)),
+    backwardDifference(qz, id, vec3u(0, 0, 1)),
+  );
+  var value = max(element(noisy, id) + dot(differences, params.scales), params.lowest);
+  @if(SUPPORT) value *= element(support, id);
+  store(x, id, value);
+}
+
+fn neighbour(id: vec3u, step: vec3u) -> f32 {
+  return element(image, select(id, id + step, id + step < sizeOf(image)));
+}
+
+@compute @workgroup_size(16, 8)
+fn dual(@builtin(global_invocation_id) id: vec3u) {
+  let ahead = vec3f(
+    neighbour(id, vec3u(params.channels, 0, 0)),
+    neighbour(id, vec3u(0, 1, 0)),
+    neighbour(id, vec3u(0, 0, 1)),
+  );
+  let gradient = (ahead - element(image, id)) * params.scales;
+  var q = vec3f(current(nextQx, id), current(nextQy, id), current(nextQz, id));
+  q += params.step * gradient;
+  q *= select(1, params.threshold / length(q), length(q) > params.threshold);
+  store(nextQx, id, q.x);
+  store(nextQy, id, q.y);
+  store(nextQz, id, q.z);
+}

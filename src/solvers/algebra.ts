@@ -1,0 +1,67 @@
+import type { Gpu } from '../gpu/gpu';
+import type { DeviceBuffer } from '../gpu/resources';
+import type { LinearOperator } from './operator';
+import { elementwise, lengthOf, type Space, type Vector } from './vector';
+
+/** One float that stays on the GPU. */
+export type Scalar = DeviceBuffer;
+
+export const createScalar = (gpu: Gpu): Scalar => gpu.buffer(4);
+
+/** The value now. Later work need not wait for it. */
+export const readScalar = async (gpu: Gpu, scalar: Scalar): Promise<number> =>
+  new Float32Array(await gpu.read(scalar))[0];
+
+/** Operations that change their first vector in place. Each returns its cost, for `Work` to yield. */
+export interface Algebra {
+  fill(x: Vector, value: number): number;
+  multiply(x: Vector, y: Vector): number;
+  /** Gives 0 where `y` is not positive. */
+  divide(x: Vector, y: Vector): number;
+  /** x = y − x. */
+  subtractFrom(x: Vector, y: Vector): number;
+  /** Writes ⟨a, b⟩ to `total`, or adds it. The order of the sum is fixed. */
+  dot(a: Vector, b: Vector, total: Scalar, adding?: boolean): number;
+}
+
+/** The most threads of an inner product, along x and along y. */
+const MAX_LANES = 256;
+
+async function createDot(gpu: Gpu, { layered, parts }: Space): Promise<Algebra['dot']> {
+  const [gather, foldRows, foldColumns] = await Promise.all(
+    ['gather', 'foldRows', 'foldColumns'].map((entry) =>
+      gpu.kernel('solvers/dot', { entry, flags: { LAYERED: layered } }),
+    ),
+  );
+  const lanes = parts[0].slice(0, 2).map((extent) => Math.min(extent, MAX_LANES));
+  const sums = gpu.buffer(4 * lanes[0] * lanes[1]);
+  return (a, b, total, adding = false) => {
+    a.forEach((part, index) =>
+      gather.run({ params: { lanes, adding: index > 0 }, a: part, b: b[index], sums }, lanes),
+    );
+    const bindings = { params: { lanes, adding }, sums, total };
+    foldRows.run(bindings, [lanes[0]]);
+    foldColumns.run(bindings, [1]);
+    return 2 * lengthOf({ layered, parts: a.map(({ size }) => size) });
+  };
+}
+
+/** The algebra of `space`. It also serves vectors that are some of its parts. */
+export async function createAlgebra(gpu: Gpu, space: Space): Promise<Algebra> {
+  const [fill, multiply, divide, subtractFrom] = await Promise.all(
+    ['fill', 'multiply', 'divide', 'subtractFrom'].map((entry) =>
+      elementwise(gpu, space, 'algebra', entry),
+    ),
+  );
+  return {
+    fill: (x, level) => fill({ x }, { level }),
+    multiply: (x, y) => multiply({ x, y }),
+    divide: (x, y) => divide({ x, y }),
+    subtractFrom: (x, y) => subtractFrom({ x, y }),
+    dot: await createDot(gpu, space),
+  };
+}
+
+/** The algebras of an operator's domain and range. */
+export const algebrasOf = (gpu: Gpu, { domain, range }: LinearOperator): Promise<Algebra[]> =>
+  Promise.all([domain, range].map((space) => createAlgebra(gpu, space)));
