@@ -7,6 +7,45 @@ import type { GpuVolume } from '../../src/gpu/volume';
 import { BALL, ballScan, checkBall } from '../ball-scan';
 import { checkBelow, medianSeconds, type Benchmark, type Measurement } from '../measure';
 
+/** The time from a change of `request` to three new slices, as while a control is dragged. */
+async function* previews(engine: Engine, request: JobRequest): AsyncGenerator<Measurement> {
+  const { gpu, datasets } = engine;
+  const image = request.outputs?.image as string;
+  const axis = Number(engine.job?.info.chosen.centreColumn);
+  const changes = {
+    filter: (step: number) => ({ filter: 'hann', cutoff: 1 - step / 100 }),
+    axis: (step: number) => ({ centreColumn: axis + step / 50 }),
+  };
+  const centralSlice = async (): Promise<Float32Array> => {
+    const { texture } = datasets.value(image) as GpuVolume;
+    const [width, height, depth] = texture.size;
+    return new Float32Array(await gpu.readBlock(texture, [0, 0, depth >> 1], [width, height, 1]));
+  };
+
+  for (const [name, change] of Object.entries(changes)) {
+    let step = 0;
+    const preview = (): Promise<void> =>
+      new Promise((resolve) => {
+        const params = { ...request.params, ...change(++step) };
+        const job = engine.adjust({ ...request, params, focusMm: [0, 0, 0] });
+        const stop = engine.subscribe(() => {
+          if (job.active && (job.info.previewing ?? true)) return;
+          stop();
+          resolve();
+        });
+      });
+    const seconds = await medianSeconds(engine, preview, 15);
+    const previewed = await centralSlice();
+    await engine.job?.ended;
+    const error = (await centralSlice()).reduce(
+      (most, value, i) => Math.max(most, Math.abs(value - previewed[i])),
+      0,
+    );
+    const checked = checkBelow('difference from the full run', error / BALL.attenuationPerMm, 1e-3);
+    yield { name: `rabbit, three slices after a change of ${name}`, seconds, checked };
+  }
+}
+
 async function* fdkCase(
   engine: Engine,
   name: 'rabbit' | 'snu',
@@ -54,6 +93,7 @@ async function* fdkCase(
     checked: await check(),
     peer: [name, 'FDK'],
   };
+  if (name === 'rabbit') yield* previews(engine, resident);
   yield {
     name: `${name} FDK, host to host`,
     seconds: await medianSeconds(

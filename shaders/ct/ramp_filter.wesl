@@ -26,6 +26,7 @@ struct Params {
   firstPair: u32,
   firstLayer: u32,
   firstView: u32,
+  firstTarget: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -112,6 +113,7 @@ fn weighted(pixel: vec2u, view: u32) -> f32 {
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let rows = min(2 * (params.firstPair + group.x) + vec2u(0, 1), vec2u(params.rows - 1));
   let view = group.y;
+  let layer = params.firstTarget + view;
 
   var x: array<vec2f, HELD>;
   for (var i = 0u; i < HELD; i++) {
@@ -144,9 +146,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   for (var i = 0u; i < HELD; i++) {
     let n = thread + i * THREADS;
     if (n < COLUMNS) {
-      textureStore(filtered, vec2u(n + 1, rows.x), view, vec4f(y[i].x));
+      textureStore(filtered, vec2u(n + 1, rows.x), layer, vec4f(y[i].x));
       if (rows.y > rows.x) {
-        textureStore(filtered, vec2u(n + 1, rows.y), view, vec4f(y[i].y));
+        textureStore(filtered, vec2u(n + 1, rows.y), layer, vec4f(y[i].y));
       }
     }
   }

@@ -4,8 +4,8 @@ import type { ScanGeometry } from '../core/scan';
 import type { Vec3 } from '../core/vec';
 import type { Gpu } from '../gpu/gpu';
 import type { DeviceTexture } from '../gpu/resources';
-import { projectionMatrix } from './geometry';
 import type { ViewBatch } from './line-integrals';
+import { projectionMatrices } from './view-matrices';
 
 const MAX_VIEWS = 64;
 
@@ -23,9 +23,7 @@ function textureMatrices(geometry: ScanGeometry, grid: Grid): Affine[] {
   const { columns, rows } = geometry;
   const toUnit = [1 / columns, 0, 0.5 / columns, 0, 0, 1 / rows, 0.5 / rows, 0, 0, 0, 1, 0];
   const toWorld = indexToWorld(grid);
-  return geometry.anglesDeg.map((_, view) =>
-    compose(toUnit, compose(projectionMatrix(geometry, view), toWorld)),
-  );
+  return projectionMatrices(geometry).map((matrix) => compose(toUnit, compose(matrix, toWorld)));
 }
 
 /** Returns the step that adds a batch of views, with the weight 1/w², to a volume on `grid`. */

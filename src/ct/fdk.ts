@@ -4,17 +4,19 @@ import { createGpuVolume } from '../gpu/volume';
 import { defineMethod } from '../method/method';
 import { choice, quantity } from '../method/params';
 import { createBackprojector } from './backproject';
-import { fieldGeometry, widened } from './corrections/field-of-view';
+import { fieldGeometry } from './corrections/field-of-view';
 import { correctionParams } from './corrections/params';
 import { prepareScan } from './corrections/prepare';
-import { choosePadding, createPadder } from './corrections/truncation';
+import { choosePadding } from './corrections/truncation';
 import { checkFdkTrajectory } from './fdk-trajectory';
-import { rowsSeen, uprightGeometry } from './geometry';
-import { gridParams, outputGrid } from './output-grid';
-import { createRampFilter, paddedGeometry } from './ramp-filter';
-import { rayWeights } from './ray-weights';
+import { filteredViews } from './filtered-views';
+import { uprightGeometry } from './geometry';
+import { boxParams, gridParams, outputGrid } from './output-grid';
 import { redundancyOf } from './redundancy';
-import { createUnroller } from './unroll';
+import { previewSlices } from './slice-preview';
+
+/** A grid this thin costs no more than its three slices. */
+const THIN_VOXELS = 4;
 
 const params = z.strictObject({
   filter: choice({
@@ -39,6 +41,7 @@ const params = z.strictObject({
   }),
   ...correctionParams,
   ...gridParams,
+  ...boxParams,
   shortScan: choice({
     label: 'Short-scan weights',
     help: 'Shares the weight of rays that an arc under 360° measures twice.',
@@ -70,40 +73,55 @@ export const fdk = defineMethod({
   summary: 'Filtered backprojection: one fast pass, for scans with many views.',
   inputs: { scan: 'scan' },
   params,
-  async *run(gpu, { scan }, params, { stages }) {
+  presets: {
+    'Soft tissue': { filter: 'hamming', cutoff: 0.9 },
+    Bone: { filter: 'ram-lak', cutoff: 1 },
+    'Low dose': { filter: 'hann', cutoff: 0.6 },
+    'Sparse view': { filter: 'hann', cutoff: 0.4 },
+  },
+  async *run(gpu, { scan }, params, context) {
     const pathNotes = checkFdkTrajectory(scan.geometry);
-    const prepared = await prepareScan(gpu, scan, params, stages);
-    const { lines, geometry, shaded } = prepared;
+    const prepared = await prepareScan(gpu, scan, params, context.stages);
+    const { geometry, shaded } = prepared;
     const upright = uprightGeometry(geometry);
     const redundancy = redundancyOf(upright, shaded, params);
     const cut = { auto: shaded, on: [true, true], off: [false, false] }[params.truncation];
     const padding = choosePadding(upright, cut, redundancy.weights === 'half-fan');
-    const wide = widened(upright, padding.columns);
     const { grid, chosen, spans, notes } = outputGrid(fieldGeometry(geometry), params);
-    const image = createGpuVolume(gpu, grid, { unit: '/mm', modality: 'CT' });
-
-    const unroll = await createUnroller(gpu, geometry, lines.chunkViews);
-    const pad = await createPadder(gpu, upright, padding, lines.chunkViews);
-    const weights = await rayWeights(gpu, upright, padding.columns, redundancy);
-    const filter = await createRampFilter(gpu, wide, params, weights, lines.chunkViews);
-    const backproject = await createBackprojector(gpu, paddedGeometry(wide), grid);
-    const views = scan.views.length;
+    const views = await filteredViews(gpu, context, prepared, grid, {
+      shape: params,
+      redundancy,
+      padding,
+    });
+    const { focusMm, previous } = context;
     yield {
-      outputs: { image },
       progress: 0,
+      preview: focusMm && 'computing',
       notes: [...pathNotes, ...prepared.notes, ...redundancy.notes, ...padding.notes, ...notes],
       chosen: { ...chosen, ...prepared.chosen },
       spans: { ...spans, ...prepared.spans },
       report: { ...prepared.report, weights: redundancy.weights },
     };
 
-    const rows = rowsSeen(upright, grid);
-    const cost = voxelCount(grid) + 10 * wide.columns * (rows[1] - rows[0] + 1);
-    for (const { first, count } of gpu.batches({ kind: 'fdk', items: views, cost })) {
-      for (const batch of lines.batches(first, count)) {
-        backproject(filter(pad(unroll(batch)), rows), image.texture);
-      }
-      yield { progress: (first + count) / views };
+    // A first run fills in on screen. A revision works out of sight, behind its slices if that is quicker.
+    const slicesFirst = focusMm && prepared.lines.resident && Math.min(...grid.size) > THIN_VOXELS;
+    if (slicesFirst) yield* previewSlices(gpu, prepared, views, grid, { focusMm, previous });
+
+    const image = createGpuVolume(gpu, grid, { unit: '/mm', modality: 'CT' });
+    const backproject = await createBackprojector(gpu, views.geometry, grid);
+    const read = await views.reader('result');
+    const items = scan.views.length;
+    for (const { first, count } of gpu.batches({
+      kind: 'fdk',
+      items,
+      cost: voxelCount(grid) + views.cost,
+    })) {
+      for (const batch of read(first, count)) backproject(batch, image.texture);
+      yield {
+        outputs: focusMm ? {} : { image },
+        preview: focusMm && !slicesFirst ? 'computing' : undefined,
+        progress: (first + count) / items,
+      };
     }
     yield await prepared.finish(image);
   },

@@ -4,7 +4,7 @@ import { formatSize } from '../core/format';
 import { centredGrid, subGrid, type Grid } from '../core/grid';
 import { info, type Note } from '../core/note';
 import { magnificationOf, type ScanGeometry } from '../core/scan';
-import { product, radians, scale, vec3, type Vec3 } from '../core/vec';
+import { clamp, product, radians, scale, vec3, type Vec3 } from '../core/vec';
 import type { Step } from '../method/method';
 import { override, param, triple } from '../method/params';
 
@@ -42,11 +42,35 @@ export const gridParams = {
   ),
 };
 
-type GridParams = z.output<z.ZodObject<typeof gridParams>>;
+/** For methods that can reconstruct a part of the object by itself. */
+export const boxParams = {
+  boxCentre: triple({
+    label: 'Box centre',
+    help: 'The middle of the grid. By default the origin.',
+    unit: 'mm',
+    min: -1e6,
+    max: 1e6,
+    integer: false,
+    advanced: true,
+  }),
+  boxSize: triple({
+    label: 'Box size',
+    help: 'Reconstructs only a box of this size, in voxels down to half the usual size.',
+    unit: 'mm',
+    min: 1e-6,
+    max: 1e6,
+    integer: false,
+    advanced: true,
+  }),
+};
+
+type GridParams = z.output<z.ZodObject<typeof gridParams & typeof boxParams>>;
 
 /** A default grid is at most 1 GiB, and within the texture size that every GPU has. */
 const MAX_DEFAULT_VOXELS = 2 ** 28;
 const MAX_DEFAULT_SIDE = 2048;
+/** The smallest default voxel in a box, in detector pixels. Finer ones show nothing more. */
+const FINEST_BOX = 0.5;
 
 function slabOf(grid: Grid, slab: string): Grid {
   const [part, parts] = slab.split('/').map(Number);
@@ -76,22 +100,26 @@ export function outputGrid(
   params: GridParams,
 ): { grid: Grid; chosen: GridParams; spans: Step['spans']; notes: Note[] } {
   const native = nativeSampling(geometry);
+  const { voxel, boxSize, boxCentre } = params;
+  // How many detector pixels the grid spans along each axis.
+  const spanned = vec3((axis) =>
+    boxSize && native.size[axis] > 1 ? boxSize[axis] / native.spacing[axis] : native.size[axis],
+  );
   const coarsening = params.size
-    ? native.size[0] / Math.max(params.size[0], params.size[1])
+    ? Math.max(spanned[0], spanned[1]) / Math.max(params.size[0], params.size[1])
     : Math.max(
-        1,
-        Math.max(...native.size) / MAX_DEFAULT_SIDE,
-        Math.cbrt(product(native.size) / MAX_DEFAULT_VOXELS),
+        boxSize ? clamp(Math.max(spanned[0], spanned[1]) / native.size[0], FINEST_BOX, 1) : 1,
+        Math.max(...spanned) / MAX_DEFAULT_SIDE,
+        Math.cbrt(product(spanned) / MAX_DEFAULT_VOXELS),
       );
-  const { voxel } = params;
   const spacing: Vec3 = voxel ? [voxel, voxel, voxel] : scale(native.spacing, coarsening);
   const covering = vec3((axis) =>
     native.size[axis] === 1
       ? 1
-      : Math.max(1, Math.round((native.size[axis] * native.spacing[axis]) / spacing[axis])),
+      : Math.max(1, Math.round((spanned[axis] * native.spacing[axis]) / spacing[axis])),
   );
   const size = params.size ?? covering;
-  const grid = centredGrid(size, spacing);
+  const grid = centredGrid(size, spacing, boxCentre);
 
   const notes: Note[] = [];
   if (!params.size && !voxel && coarsening > 1) {
@@ -103,7 +131,7 @@ export function outputGrid(
   return {
     grid: params.slab ? slabOf(grid, params.slab) : grid,
     chosen: { voxel: spacing[0], size: [...size] },
-    spans: { voxel: [native.spacing[0] / 2, native.spacing[0] * 8] },
+    spans: { voxel: [native.spacing[0] / (boxSize ? 8 : 2), native.spacing[0] * 8] },
     notes,
   };
 }

@@ -36,13 +36,14 @@ test.each([
       geometry,
       { filter: 'ram-lak', cutoff: 1 },
       weights,
-      1,
       passes,
     );
     const texture = gpu.layers([columns, rows, 1]);
     gpu.write(texture, Float32Array.from(values));
 
-    const filtered = filter({ texture, firstLayer: 0, firstView: 0, count: 1 }, [0, rows - 1]);
+    const batch = { texture, firstLayer: 0, firstView: 0, count: 1 };
+    const filtered = { ...batch, texture: gpu.layers([columns + 2, rows, 1]) };
+    filter(batch, [0, rows - 1], filtered);
     const expected = [0, 1, 2].flatMap((row) => [
       0,
       ...convolve(values.slice(row * columns, (row + 1) * columns)),

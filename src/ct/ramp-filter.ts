@@ -3,8 +3,8 @@ import { clamp } from '../core/vec';
 import type { Gpu } from '../gpu/gpu';
 import type { DeviceBuffer } from '../gpu/resources';
 import { filterResponse, type FilterShape } from './filter-response';
-import type { RowRange } from './geometry';
 import type { ViewBatch } from './line-integrals';
+import type { RowRange } from './view-matrices';
 
 /** Five radix-4 passes make 1024 points, which fill the default workgroup size and memory. */
 const MAX_PASSES = 5;
@@ -27,17 +27,16 @@ export function paddedGeometry(geometry: ScanGeometry): ScanGeometry {
 }
 
 /**
- * Returns the step that weights and filters batches of up to `maxViews` views from a detector with
- * no roll. Its result, on the `paddedGeometry`, backprojects with the weight 1/w² to attenuation.
+ * Returns the step that weights and filters views from a detector with no roll. Its target lies on
+ * the `paddedGeometry`, and backprojects with the weight 1/w² to attenuation.
  */
 export async function createRampFilter(
   gpu: Gpu,
   geometry: ScanGeometry,
   shape: FilterShape,
   rayWeights: DeviceBuffer,
-  maxViews: number,
   maxPasses = gpu.device.info.software ? SOFTWARE_PASSES : MAX_PASSES,
-): Promise<(batch: ViewBatch, needed: RowRange) => ViewBatch> {
+): Promise<(batch: ViewBatch, needed: RowRange, target: ViewBatch) => void> {
   const { columns, rows, pixelPitch } = geometry;
   const passes = clamp(Math.floor(Math.log2(2 * columns) / 2), 2, maxPasses);
   const points = 4 ** passes;
@@ -67,12 +66,19 @@ export async function createRampFilter(
     tangentPerPixel: pixelPitch.map((pitch) => pitch / (geometry.sourceToDetector ?? Infinity)),
   };
 
-  const filtered = gpu.layers([paddedGeometry(geometry).columns, rows, maxViews]);
-  return ({ texture, firstLayer, firstView, count }, [firstRow, lastRow]) => {
+  return ({ texture, firstLayer, firstView, count }, [firstRow, lastRow], target) => {
     const firstPair = firstRow >> 1;
     const pairs = (lastRow >> 1) - firstPair + 1;
-    const params = { ...detector, firstPair, firstLayer, firstView };
-    kernel.runGroups({ ...tables, params, lines: texture, filtered }, [pairs, count]);
-    return { texture: filtered, firstLayer: 0, firstView, count };
+    const params = {
+      ...detector,
+      firstPair,
+      firstLayer,
+      firstView,
+      firstTarget: target.firstLayer,
+    };
+    kernel.runGroups({ ...tables, params, lines: texture, filtered: target.texture }, [
+      pairs,
+      count,
+    ]);
   };
 }

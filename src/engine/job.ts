@@ -58,6 +58,9 @@ export interface JobHost {
 /** How long a job that is superseded may go on, to finish its preview. */
 const PREVIEW_GRACE_MS = 150;
 
+/** The pause after a preview. While a control moves, the next request comes within it. */
+const SETTLE_MS = 100;
+
 let jobsStarted = 0;
 
 /** Drives one method's generator, and keeps its outputs in datasets. */
@@ -91,17 +94,16 @@ export class Job {
       metrics: {},
     };
     this.info = { ...request, ...blank, id: ++jobsStarted, state: 'running' };
+    const before = previous?.info;
+    const sameInputs = JSON.stringify(before?.inputs) === JSON.stringify(request.inputs);
     // A rerun keeps what its controls showed, so that they hold still while one is dragged.
-    const { chosen, spans, method: before, inputs } = previous?.info ?? {};
-    if (
-      chosen &&
-      spans &&
-      before === method.id &&
-      JSON.stringify(inputs) === JSON.stringify(request.inputs)
-    ) {
-      this.info = { ...this.info, chosen, spans };
+    if (sameInputs && before?.method === method.id) {
+      this.info = { ...this.info, chosen: before.chosen, spans: before.spans };
     }
-    this.ended = Promise.resolve(previous?.ended).then(() => this.run());
+    this.ended = Promise.resolve(previous?.ended).then(() => {
+      if (!sameInputs) host.stages.forget();
+      return this.run();
+    });
   }
 
   get active(): boolean {
@@ -195,14 +197,22 @@ export class Job {
         previous = current;
         this.update({ seconds: this.info.seconds + (performance.now() - start) / 1000 });
         if (done) return true;
-        if (this.info.state === 'paused' && !this.cancelled) {
-          await new Promise<void>((resolve) => (this.wake = resolve));
-        }
+        if (value?.preview === 'shown') await this.rest(SETTLE_MS);
+        if (this.info.state === 'paused') await this.rest();
       }
       return false;
     } finally {
       await steps.return();
     }
+  }
+
+  /** Waits until the job is resumed, stepped or cancelled, or for `ms` at the most. */
+  private async rest(ms?: number): Promise<void> {
+    if (this.cancelled) return;
+    await new Promise<void>((resolve) => {
+      this.wake = resolve;
+      if (ms) setTimeout(resolve, ms);
+    });
   }
 
   private context(): Context {
@@ -233,7 +243,7 @@ export class Job {
     for (const name of Object.keys(outputs)) ids[name] ??= datasets.newId();
     this.update({
       progress,
-      previewing: step.previewing,
+      previewing: step.preview === 'computing',
       outputs: ids,
       notes: [...this.info.notes, ...notes],
       chosen: { ...this.info.chosen, ...chosen },

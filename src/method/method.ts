@@ -29,8 +29,11 @@ export interface Step {
    * written, and outlives the job, until a later step puts another under its name.
    */
   outputs?: Record<string, Value>;
-  /** The slices at the focus are still being computed. A newer request waits a moment for them. */
-  previewing?: boolean;
+  /**
+   * The state of the picture at the focus. A newer request waits a moment for one that is being
+   * computed, and the job rests a moment after one is shown, in case a control is still moving.
+   */
+  preview?: 'computing' | 'shown';
   /** From 0 to 1. */
   progress: number;
   /** A point on each plotted curve. Give a promise, so that the job never waits for the number. */

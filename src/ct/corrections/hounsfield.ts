@@ -1,10 +1,10 @@
 import { applyToPoint } from '../../core/affine';
 import { InputError } from '../../core/errors';
 import { formatNumber } from '../../core/format';
-import { worldToIndex } from '../../core/grid';
-import { clamp, norm, vec3, type Vec3 } from '../../core/vec';
+import { worldToIndex, type Grid } from '../../core/grid';
+import { norm, subtract, vec3, type Vec3 } from '../../core/vec';
+import { boxAround, holds, type Block, type Box } from '../../gpu/block';
 import type { Gpu } from '../../gpu/gpu';
-import type { GpuVolume } from '../../gpu/volume';
 import type { CorrectionParams } from './params';
 
 const RADIUS_SHARE = 0.03;
@@ -15,20 +15,43 @@ export interface Calibration {
   water: number;
 }
 
+interface Region {
+  centreMm: Vec3;
+  radiusMm: number;
+  box: Box;
+}
+
+/** The regions of water and air that `params` name. */
+export function calibrationRegions(
+  grid: Grid,
+  { waterAt, airAt, regionRadius }: CorrectionParams,
+): { water?: Region; air?: Region } {
+  const { size, spacingMm } = grid;
+  const radiusMm = regionRadius ?? Math.max(RADIUS_SHARE * size[0] * spacingMm[0], ...spacingMm);
+  const around = (centreMm: Vec3): Region => ({
+    centreMm,
+    radiusMm,
+    box: boxAround(
+      grid,
+      centreMm,
+      vec3(() => radiusMm),
+    ),
+  });
+  return { ...(waterAt && { water: around(waterAt) }), ...(airAt && { air: around(airAt) }) };
+}
+
 async function meanInBall(
   gpu: Gpu,
-  { grid, texture }: GpuVolume,
-  region: { name: string; centreMm: Vec3; radiusMm: number },
+  grid: Grid,
+  blocks: readonly Block[],
+  name: string,
+  { centreMm, radiusMm, box }: Region,
 ): Promise<number> {
-  const { name, centreMm, radiusMm } = region;
+  const { first, size } = box;
   const centre = applyToPoint(worldToIndex(grid), centreMm);
-  const bound = (sign: number): Vec3 =>
-    vec3((i) =>
-      clamp(Math.round(centre[i] + (sign * radiusMm) / grid.spacingMm[i]), 0, grid.size[i] - 1),
-    );
-  const [first, last] = [bound(-1), bound(1)];
-  const size = vec3((i) => last[i] - first[i] + 1);
-  const values = new Float32Array(await gpu.readBlock(texture, first, size)).filter((_, voxel) => {
+  const block = blocks.find((candidate) => holds(candidate, box)) as Block;
+  const read = await gpu.readBlock(block.texture, subtract(first, block.first), size);
+  const values = new Float32Array(read).filter((_, voxel) => {
     const index = [
       voxel % size[0],
       Math.floor(voxel / size[0]) % size[1],
@@ -55,19 +78,19 @@ export function checkCalibration({ waterAt, waterAttenuation, airAt }: Correctio
   }
 }
 
-/** The calibration that `params` ask for, if any, measured in the reconstructed `image`. */
+/** The calibration that `params` ask for, if any, measured in `blocks` that hold its regions. */
 export async function calibrate(
   gpu: Gpu,
-  image: GpuVolume,
-  { waterAt, airAt, regionRadius, waterAttenuation }: CorrectionParams,
+  grid: Grid,
+  blocks: readonly Block[],
+  params: CorrectionParams,
 ): Promise<Calibration | undefined> {
-  const { size, spacingMm } = image.grid;
-  const radiusMm = regionRadius ?? Math.max(RADIUS_SHARE * size[0] * spacingMm[0], ...spacingMm);
-  const measure = (name: string, centreMm: Vec3): Promise<number> =>
-    meanInBall(gpu, image, { name, centreMm, radiusMm });
-  const water = waterAt ? await measure('water', waterAt) : waterAttenuation;
+  const regions = calibrationRegions(grid, params);
+  const water = regions.water
+    ? await meanInBall(gpu, grid, blocks, 'water', regions.water)
+    : params.waterAttenuation;
   if (water === undefined) return undefined;
-  const air = airAt ? await measure('air', airAt) : 0;
+  const air = regions.air ? await meanInBall(gpu, grid, blocks, 'air', regions.air) : 0;
   if (!(water > air)) {
     throw new InputError(
       `Water (${formatNumber(water)} /mm) must be denser than air (${formatNumber(air)} /mm); check the regions.`,

@@ -1,5 +1,7 @@
+import type { Grid } from '../../core/grid';
 import { info, warning, type Note } from '../../core/note';
 import type { Scan, ScanGeometry } from '../../core/scan';
+import type { Block, Box } from '../../gpu/block';
 import type { Gpu } from '../../gpu/gpu';
 import type { GpuVolume } from '../../gpu/volume';
 import type { Step } from '../../method/method';
@@ -9,8 +11,8 @@ import { alignedGeometry } from './alignment';
 import { binnedGeometry } from './binning';
 import { correctedLines } from './corrected-lines';
 import { fieldOfView } from './field-of-view';
-import { finishVolume } from './finish';
-import { checkCalibration } from './hounsfield';
+import { finishBlocks, finishVolume } from './finish';
+import { calibrationRegions, checkCalibration } from './hounsfield';
 import type { CorrectionParams } from './params';
 import { lineReader } from './sampling';
 import { shadedEdges } from './truncation';
@@ -22,6 +24,7 @@ const NO_FIELD = 'No mask is applied: only a scan that turns about z has a round
 export interface PreparedScan extends Required<
   Pick<Step, 'notes' | 'chosen' | 'spans' | 'report'>
 > {
+  scan: Scan;
   lines: LineIntegrals;
   /** The geometry of `lines`. */
   geometry: ScanGeometry;
@@ -29,6 +32,10 @@ export interface PreparedScan extends Required<
   shaded: boolean[];
   /** Corrects the finished volume in place, and returns the method's last step. */
   finish(image: GpuVolume): Promise<Step>;
+  /** The parts of `grid` that `finishBlocks` must be given as well. */
+  calibrationBoxes(grid: Grid): Box[];
+  /** Corrects parts of a volume in place, and returns their unit. */
+  finishBlocks(grid: Grid, blocks: readonly Block[]): Promise<string>;
 }
 
 /** A slider's span round the stated value, which takes in the value in force. */
@@ -62,6 +69,7 @@ export async function prepareScan(
   const unmasked = params.fieldMask === 'on' && !field ? [warning(NO_FIELD)] : [];
   const views = scan.views.length;
   return {
+    scan,
     lines,
     geometry,
     notes: [...notes, ...aligned.notes, ...unmasked],
@@ -72,6 +80,10 @@ export async function prepareScan(
     },
     report: { geometry: { ...aligned.geometry, views, airIntensity: lines.air || undefined } },
     shaded,
+    calibrationBoxes: (grid) =>
+      Object.values(calibrationRegions(grid, params)).map(({ box }) => box),
+    finishBlocks: async (grid, blocks) =>
+      (await finishBlocks(gpu, grid, blocks, field, params)) ? 'HU' : '/mm',
     async finish(image) {
       const step = await finishVolume(gpu, image, field, params);
       return { ...step, notes: [...(await bridgingNotes(lines)), ...(step.notes ?? [])] };
