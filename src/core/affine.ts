@@ -9,7 +9,7 @@ export type Affine = readonly number[];
 export const IDENTITY: Affine = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 
 export function fromColumns(x: Vec3, y: Vec3, z: Vec3, offset: Vec3): Affine {
-  return [0, 1, 2].flatMap((row) => [x[row], y[row], z[row], offset[row]]);
+  return [x[0], y[0], z[0], offset[0], x[1], y[1], z[1], offset[1], x[2], y[2], z[2], offset[2]];
 }
 
 export const column = (m: Affine, index: number): Vec3 => vec3((row) => m[4 * row + index]);
@@ -38,9 +38,13 @@ export const determinant = (m: Affine): number =>
   dot(column(m, 0), cross(column(m, 1), column(m, 2)));
 
 export function invert(m: Affine): Affine {
-  const factor = 1 / determinant(m);
-  return [0, 1, 2].flatMap((index) => {
-    const row = scale(cross(column(m, (index + 1) % 3), column(m, (index + 2) % 3)), factor);
-    return [...row, -dot(row, column(m, 3))];
-  });
+  const [x, y, z, offset] = [column(m, 0), column(m, 1), column(m, 2), column(m, 3)];
+  const factor = 1 / dot(x, cross(y, z));
+  const [a, b, c] = [cross(y, z), cross(z, x), cross(x, y)].map((row) => scale(row, factor));
+  const along = (axis: number): Vec3 => [a[axis], b[axis], c[axis]];
+  return fromColumns(along(0), along(1), along(2), [
+    -dot(a, offset),
+    -dot(b, offset),
+    -dot(c, offset),
+  ]);
 }
