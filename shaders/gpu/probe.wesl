@@ -1,13 +1,37 @@
-// Gathers voxels spread evenly through a volume, along a low-discrepancy sequence (the R3 sequence,
-// in 32-bit fixed point).
+// Reads a few values of a volume. A vector counts as its length.
 //
 // One thread for each value.
 
-@group(0) @binding(0) var image: texture_3d<f32>;
-@group(0) @binding(1) var<storage, read_write> values: array<f32>;
+import package::gpu::sample::interpolateVolume;
 
+struct Params {
+  vectors: u32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var image: texture_3d<f32>;
+@group(0) @binding(2) var<storage, read> positions: array<vec4f>;
+@group(0) @binding(3) var<storage, read_write> values: array<f32>;
+
+fn scalarOf(texel: vec4f) -> f32 {
+  return select(texel.x, length(texel.xyz), params.vectors != 0);
+}
+
+// Voxels spread evenly along a low-discrepancy sequence (R3, in 32-bit fixed point).
 @compute @workgroup_size(64)
-fn main(@builtin(global_invocation_id) id: vec3u) {
+fn spread(@builtin(global_invocation_id) id: vec3u) {
   let place = vec3f((id.x * vec3u(3518319155u, 2882110345u, 2360945575u)) >> vec3u(16)) / 65536;
-  values[id.x] = textureLoad(image, vec3u(place * vec3f(textureDimensions(image))), 0).x;
+  values[id.x] = scalarOf(textureLoad(image, vec3u(place * vec3f(textureDimensions(image))), 0));
+}
+
+// The values at `positions`, which are voxel indices. A whole index reads that voxel alone.
+@compute @workgroup_size(64)
+fn pick(@builtin(global_invocation_id) id: vec3u) {
+  if (id.x >= arrayLength(&values)) {
+    return;
+  }
+  let position = positions[id.x].xyz;
+  let voxel = textureLoad(image, vec3u(position), 0);
+  let isWhole = all(position == floor(position));
+  values[id.x] = scalarOf(select(interpolateVolume(image, position), voxel, isWhole));
 }

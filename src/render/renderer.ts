@@ -1,100 +1,135 @@
-import { positionGeometry, texture3D, uniform, wgsl, wgslFn } from 'three/tsl';
+import { texture } from 'three/tsl';
 import {
-  CanvasTarget,
   LinearSRGBColorSpace,
-  Matrix4,
   NodeMaterial,
   QuadMesh,
-  Vector2,
+  RenderTarget,
   WebGPURenderer,
+  type CanvasTarget,
 } from 'three/webgpu';
-import { compose } from '../core/affine';
-import { worldToIndex } from '../core/grid';
-import type { Device } from '../gpu/device';
-import type { DeviceTexture } from '../gpu/resources';
-import { linkShader } from '../gpu/shaders';
-import type { GpuVolume } from '../gpu/volume';
-import type { Scene, ViewId } from './scene';
-import { shareTexture } from './shared-texture';
-import { viewToWorld } from './view-plane';
+import type { Gpu } from '../gpu/gpu';
+import { sourcesOf, type Picture, type Size, type Sources } from './picture';
+import { slicePainter, type Painting } from './slice-painter';
+import { volumePainter, type Quality } from './volume-painter';
 
-/** The most pixels that a software adapter draws in a view; the browser stretches them. */
-const SOFTWARE_PIXELS = { slice: 320 ** 2, volume: 200 ** 2 };
+/** Red, green, blue and opacity, a byte each, from the top left. */
+export type Pixels = Uint8ClampedArray<ArrayBuffer>;
 
-interface View {
-  target: CanvasTarget;
-  aspect: number;
-}
+const ROW_ALIGNMENT = 256;
 
-/** Draws a scene into canvases with three.js, on the device that computes it. */
+const QUALITY = {
+  hardware: { draft: { rate: 1, maxSamples: 700 }, fine: { rate: 2, maxSamples: 3000 } },
+  software: { draft: { rate: 0.6, maxSamples: 130 }, fine: { rate: 1.3, maxSamples: 520 } },
+} satisfies Record<string, Record<string, Quality>>;
+
+export const createTarget = (): RenderTarget => new RenderTarget(1, 1, { depthBuffer: false });
+
+/** Draws pictures with three.js, on the device that computes what they show. */
 export class Renderer {
-  private readonly views = new Map<ViewId, View>();
-  private readonly viewToIndex = uniform(new Matrix4());
-  private readonly window = uniform(new Vector2());
-  private shown?: { texture: DeviceTexture; slice: QuadMesh; volume: QuadMesh };
+  private readonly slices;
+  private readonly volumes;
+  private readonly copied = texture(createTarget().texture);
+  private readonly copy = new QuadMesh(
+    Object.assign(new NodeMaterial(), { fragmentNode: this.copied, depthTest: false }),
+  );
 
   private constructor(
-    private readonly device: Device,
+    readonly gpu: Gpu,
     private readonly three: WebGPURenderer,
-    private readonly shaderCode: string,
-  ) {}
+    readonly sources: Sources,
+  ) {
+    this.slices = slicePainter(gpu.device);
+    this.volumes = volumePainter(gpu);
+  }
 
-  static async create(device: Device): Promise<Renderer> {
-    const canvas = new OffscreenCanvas(1, 1);
-    const three = new WebGPURenderer({ canvas, device: device.handle, depth: false });
+  /** three.js wants a `canvas` of its own, which is never drawn in. */
+  static async create(gpu: Gpu, canvas: OffscreenCanvas, sources: Sources): Promise<Renderer> {
+    const device = gpu.device.handle;
+    const three = new WebGPURenderer({ canvas, device, depth: false, alpha: false });
     // Windowed greys are already what the screen should show.
     three.outputColorSpace = LinearSRGBColorSpace;
     await three.init();
-    return new Renderer(device, three, await linkShader('render/views'));
+    return new Renderer(gpu, three, sources);
   }
 
-  attach(id: ViewId, canvas: OffscreenCanvas): void {
-    this.views.set(id, { target: new CanvasTarget(canvas), aspect: 1 });
+  async prepare(picture: Picture, quality: 'draft' | 'fine'): Promise<Painting> {
+    for (const source of sourcesOf(picture)) await this.sources.load(source);
+    if (picture.kind === 'slice') return this.slices(picture);
+    const adapter = this.gpu.device.info.software ? 'software' : 'hardware';
+    return this.volumes(picture, QUALITY[adapter][quality]);
   }
 
-  resize(id: ViewId, width: number, height: number): void {
-    const view = this.views.get(id);
-    if (!view || width * height === 0) return;
-    const most = SOFTWARE_PIXELS[id === 'volume' ? 'volume' : 'slice'];
-    const shrink = this.device.info.software ? Math.min(1, Math.sqrt(most / (width * height))) : 1;
-    view.aspect = width / height;
-    this.three.setCanvasTarget(view.target);
-    this.three.setSize(Math.ceil(width * shrink), Math.ceil(height * shrink), false);
+  paintCanvas(painting: Painting, canvas: CanvasTarget, size: Size): void {
+    const { three } = this;
+    this.gpu.device.stream.flush();
+    three.setRenderTarget(null);
+    three.setCanvasTarget(canvas);
+    const { width, height } = canvas.domElement;
+    if (width !== size[0] || height !== size[1]) three.setSize(...size, false);
+    painting(three, this.sources, size);
   }
 
-  draw(scene: Scene, image: GpuVolume | undefined): void {
-    this.device.stream.flush();
-    for (const [id, { target, aspect }] of this.views) {
-      this.three.setCanvasTarget(target);
-      if (!image || !scene.layer) {
-        this.three.clear();
-        continue;
-      }
-      const toIndex = compose(worldToIndex(image.grid), viewToWorld(id, scene, image.grid, aspect));
-      this.viewToIndex.value.fromArray([...toIndex, 0, 0, 0, 1]).transpose();
-      this.window.value.fromArray(scene.layer.window);
-      this.quadsFor(image.texture)[id === 'volume' ? 'volume' : 'slice'].render(this.three);
+  /** Paints `rows` rows of `target`, from row `first`. */
+  paintTarget(painting: Painting, target: RenderTarget, first = 0, rows = target.height): void {
+    const { three } = this;
+    this.gpu.device.stream.flush();
+    target.scissor.set(0, first, target.width, rows);
+    three.setScissorTest(rows < target.height);
+    three.setRenderTarget(target);
+    three.autoClear = first === 0;
+    painting(three, this.sources, [target.width, target.height]);
+    three.setScissorTest(false);
+  }
+
+  /** Paints `target` in strips, so that no submission is long. Returns whether it got to the end. */
+  async paintInStrips(
+    painting: Painting,
+    target: RenderTarget,
+    wanted: () => boolean = () => true,
+  ): Promise<boolean> {
+    const work = { kind: 'rays', items: target.height, cost: 100 * target.width };
+    for (const { first, count } of this.gpu.batches(work)) {
+      if (!wanted()) return false;
+      this.paintTarget(painting, target, first, count);
+      await this.idle();
     }
+    return wanted();
   }
 
-  private quadsFor(texture: DeviceTexture): { slice: QuadMesh; volume: QuadMesh } {
-    if (this.shown?.texture === texture) return this.shown;
-    for (const quad of [this.shown?.slice, this.shown?.volume])
-      (quad?.material as NodeMaterial)?.dispose();
-    const image = texture3D(shareTexture(texture));
-    const quad = (draw: string): QuadMesh => {
-      const pixel = wgslFn(
-        `fn pixel(image: texture_3d<f32>, at: vec2f, viewToIndex: mat4x4f, window: vec2f) -> vec4f {
-          return vec4f(${draw}(image, at, viewToIndex, window), 1);
-        }`,
-        [wgsl(this.shaderCode)],
-      );
-      const { viewToIndex, window } = this;
-      const material = new NodeMaterial();
-      material.fragmentNode = pixel({ image, at: positionGeometry.xy, viewToIndex, window });
-      return new QuadMesh(material);
-    };
-    this.shown = { texture, slice: quad('drawSlice'), volume: quad('drawVolume') };
-    return this.shown;
+  present(target: RenderTarget, canvas: CanvasTarget): void {
+    this.copied.value = target.texture;
+    const copy: Painting = (three) => this.copy.render(three);
+    this.paintCanvas(copy, canvas, [target.width, target.height]);
+  }
+
+  /** Waits for the GPU. A failure is left for the job that caused it to report. */
+  async idle(): Promise<void> {
+    this.gpu.device.stream.flush();
+    await this.gpu.device.handle.queue.onSubmittedWorkDone();
+  }
+
+  async read(target: RenderTarget): Promise<Pixels> {
+    const { width, height } = target;
+    const padded = await this.three.readRenderTargetPixelsAsync(target, 0, 0, width, height);
+    const stride = Math.ceil((4 * width) / ROW_ALIGNMENT) * ROW_ALIGNMENT;
+    const pixels = new Uint8ClampedArray(4 * width * height);
+    for (let row = 0; row < height; row++) {
+      pixels.set(padded.subarray(row * stride, row * stride + 4 * width), 4 * row * width);
+    }
+    return pixels;
+  }
+
+  /** The picture at full quality. */
+  async capture(picture: Picture, size: Size): Promise<Pixels> {
+    const target = createTarget();
+    try {
+      target.setSize(...size);
+      const painting = await this.prepare(picture, 'fine');
+      if (picture.kind === 'slice') this.paintTarget(painting, target);
+      else await this.paintInStrips(painting, target);
+      return await this.read(target);
+    } finally {
+      target.dispose();
+    }
   }
 }

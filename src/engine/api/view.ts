@@ -1,89 +1,65 @@
-import { applyToPoint } from '../../core/affine';
-import { worldToIndex } from '../../core/grid';
-import { quantile } from '../../core/samples';
-import { vec3, type Vec3 } from '../../core/vec';
+import { messageOf } from '../../core/errors';
+import type { Vec3 } from '../../core/vec';
 import { createProbe } from '../../gpu/probe';
 import type { GpuVolume } from '../../gpu/volume';
+import type { Picture, Size, Source } from '../../render/picture';
 import { Renderer } from '../../render/renderer';
-import type { Scene, ValueWindow, ViewId } from '../../render/scene';
+import type { Scene } from '../../render/scene';
+import { Screens } from '../../render/screens';
+import { statisticsOf, type Statistics } from '../../render/statistics';
 import type { Engine } from '../engine';
+import { ViewSources } from '../view-sources';
 
 export interface ViewApi {
-  attach(view: ViewId, canvas: OffscreenCanvas): void;
-  resize(view: ViewId, width: number, height: number): void;
-  setScene(scene: Scene): void;
-  /** A window that leaves out only the extreme values; none for a blank image. */
-  autoWindow(dataset: string): Promise<ValueWindow | undefined>;
-  valueAt(dataset: string, pointMm: Vec3): Promise<number | undefined>;
+  attach(screen: string, canvas: OffscreenCanvas): void;
+  detach(screen: string): void;
+  /** Keeps `picture` on a canvas, as its voxels change. */
+  show(screen: string, picture: Picture, size: Size): void;
+  onDrawFailure(listener: (message: string) => unknown): void;
+  /** Draws a picture once, at full quality. */
+  capture(picture: Picture, size: Size): Promise<ImageData>;
+  /** Differs whenever the voxels do. */
+  stampOf(source: Source): string | undefined;
+  statistics(source: Source): Promise<Statistics | undefined>;
+  /** NaN outside the image. */
+  valuesAt(source: Source, pointsMm: Vec3[], sampling: Scene['sampling']): Promise<Float32Array>;
 }
 
 export async function viewApi(engine: Engine): Promise<ViewApi> {
-  const { gpu, datasets } = engine;
-  const renderer = await Renderer.create(gpu.device);
+  const gpu = engine.gpu.scope();
+  const sources = new ViewSources(gpu, engine.datasets);
+  const renderer = await Renderer.create(gpu, new OffscreenCanvas(1, 1), sources);
   const probe = await createProbe(gpu);
-  let scene: Scene | undefined;
-  let wanted = false;
-  let drawing = false;
-  let drawnRevision: number | undefined;
-
-  function imageOf(id: string | undefined): GpuVolume | undefined {
-    const value = id && datasets.has(id) ? datasets.value(id) : undefined;
-    return value?.kind === 'image' ? value : undefined;
-  }
-
-  function revision(): number | undefined {
-    const id = scene?.layer?.dataset;
-    return id && datasets.has(id) ? datasets.revision(id) : undefined;
-  }
-
-  async function requestDraw(): Promise<void> {
-    wanted = true;
-    if (drawing) return;
-    drawing = true;
-    try {
-      while (wanted && scene) {
-        await new Promise(requestAnimationFrame);
-        const start = performance.now();
-        wanted = false;
-        drawnRevision = revision();
-        renderer.draw(scene, imageOf(scene.layer?.dataset));
-        await gpu.device.handle.queue.onSubmittedWorkDone();
-        // A running job gets at least as much of the GPU as the pictures of it.
-        const rest = engine.job?.info.state === 'running' ? performance.now() - start : 0;
-        await new Promise((resolve) => setTimeout(resolve, rest));
-      }
-    } finally {
-      drawing = false;
-    }
-  }
-
+  let report: ((message: string) => unknown) | undefined;
+  const screens = new Screens(
+    renderer,
+    () => engine.job?.info.state === 'running',
+    (error) => report?.(messageOf(error)),
+  );
   engine.subscribe(() => {
-    if (revision() !== drawnRevision) void requestDraw();
+    sources.prune();
+    screens.update();
   });
 
+  async function imageOf(source: Source): Promise<GpuVolume | undefined> {
+    await sources.load(source);
+    return sources.image(source);
+  }
+
   return {
-    attach: (view, canvas) => renderer.attach(view, canvas),
-    resize(view, width, height) {
-      renderer.resize(view, width, height);
-      void requestDraw();
+    attach: (screen, canvas) => screens.attach(screen, canvas),
+    detach: (screen) => screens.detach(screen),
+    show: (screen, picture, size) => screens.show(screen, picture, size),
+    onDrawFailure: (listener) => void (report = listener),
+    capture: async (picture, size) => new ImageData(await renderer.capture(picture, size), ...size),
+    stampOf: (source) => sources.stamp(source),
+    async statistics(source) {
+      const image = await imageOf(source);
+      return image && statisticsOf(await probe.sample(image), image);
     },
-    setScene(next) {
-      scene = next;
-      void requestDraw();
-    },
-    async autoWindow(dataset) {
-      const image = imageOf(dataset);
-      const sorted = image ? await probe(image.texture) : [];
-      const [low, high] = [quantile(sorted, 0.02), quantile(sorted, 0.998)];
-      return high > low ? [low, high] : undefined;
-    },
-    async valueAt(dataset, pointMm) {
-      const image = imageOf(dataset);
-      if (!image) return undefined;
-      const position = applyToPoint(worldToIndex(image.grid), pointMm);
-      const index = vec3((axis) => Math.round(position[axis]));
-      if (index.some((i, axis) => i < 0 || i >= image.grid.size[axis])) return undefined;
-      return new Float32Array(await gpu.readBlock(image.texture, index, [1, 1, 1]))[0];
+    async valuesAt(source, pointsMm, sampling) {
+      const image = await imageOf(source);
+      return image ? probe.valuesAt(image, pointsMm, sampling) : new Float32Array();
     },
   };
 }

@@ -1,23 +1,49 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import { useCallback, type ReactNode } from 'react';
 import { formatNumber } from '../../core/format';
-import { engine, useDataset } from '../state/engine';
+import type { Vec3 } from '../../core/vec';
+import type { DatasetInfo } from '../../engine/datasets';
+import type { Layer } from '../../render/scene';
+import { engine, useEngine } from '../state/engine';
+import { useAnswer } from './latest';
+import { useHover } from './tools';
 import { useScene } from './view-state';
 
-/** The position of the crosshair, and the value there. */
+async function valueText(layer: Layer, info: DatasetInfo | undefined, at: Vec3): Promise<string> {
+  const [value] = await engine.valuesAt(layer, [at], 'nearest');
+  const header = info?.image;
+  if (!header || !Number.isFinite(value)) return '';
+  if (header.content === 'labels') {
+    const name = header.labels?.find((label) => label.value === value)?.name;
+    return value === 0 ? '' : (name ?? `Label ${value}`);
+  }
+  const unit = header.content === 'colour' ? 'red' : (header.unit ?? '');
+  return `${formatNumber(value)} ${unit}`.trim();
+}
+
+/** The position of the pointer, or else of the crosshair, and each layer's value there. */
 export function Readout(): ReactNode {
-  const pointMm = useScene((scene) => scene.crosshairMm);
-  const dataset = useDataset(useScene((scene) => scene.layer?.dataset));
-  const [value, setValue] = useState<number>();
+  const crosshairMm = useScene((scene) => scene.crosshairMm);
+  const pointMm = useHover((hover) => hover.pointMm) ?? crosshairMm;
+  const layers = useScene((scene) => scene.layers);
+  const hidden = useScene((scene) => scene.scan !== undefined || scene.layers.length === 0);
+  const datasets = useEngine((state) => state.datasets);
+  const values = useAnswer(
+    useCallback(() => {
+      const infoOf = ({ dataset }: Layer): DatasetInfo | undefined =>
+        datasets.find(({ id }) => id === dataset);
+      const shown = layers.filter(({ visible }) => visible);
+      return Promise.all(shown.map((layer) => valueText(layer, infoOf(layer), pointMm)));
+    }, [layers, datasets, pointMm]),
+  );
 
-  useEffect(() => {
-    if (dataset) void engine.valueAt(dataset.id, pointMm).then(setValue);
-  }, [dataset, pointMm]);
-
-  if (!dataset) return null;
+  if (hidden) return null;
+  const position = pointMm.map((mm, axis) => {
+    const text = Math.abs(mm).toFixed(1);
+    return `${(mm < 0 && Number(text) > 0 ? 'RAI' : 'LPS')[axis]} ${text}`;
+  });
   return (
-    <span>
-      {pointMm.map((mm) => mm.toFixed(1)).join(', ')} mm
-      {value !== undefined && ` · ${formatNumber(value)} ${dataset.image?.unit ?? ''}`}
+    <span className="readout" role="group" aria-label="Position and value">
+      {[`${position.join('  ')} mm`, ...(values ?? [])].filter(Boolean).join(' · ')}
     </span>
   );
 }

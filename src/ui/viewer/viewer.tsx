@@ -1,14 +1,44 @@
-import type { ReactNode } from 'react';
-import { Viewport } from './viewport';
+import { useEffect, type ReactNode } from 'react';
+import { useDataset } from '../state/engine';
+import { visibleViews } from './navigation';
+import { Cell } from './pane';
+import { SliceView } from './slice-view';
+import { reportDrawFailures } from './use-screen';
+import { useScene } from './view-state';
+import { VolumeView } from './volume-view';
 import './viewer.css';
 
+function ImageViews(): ReactNode {
+  const { layers, blend } = useScene();
+  // The views depend on the base image's grid, which a rerun may replace.
+  useDataset(layers[0]?.dataset);
+  const views = visibleViews();
+  const sides = blend === 'sideBySide' ? [0, 1] : [0];
+  return (
+    <div className="views" data-layout={`${sides.length}x${views.length}`}>
+      {sides.flatMap((side) =>
+        views.map((view) => (
+          <Cell key={`${view} ${side}`}>
+            {(size) =>
+              view === 'volume' ? (
+                <VolumeView size={size} side={side} />
+              ) : (
+                <SliceView view={view} size={size} side={side} />
+              )
+            }
+          </Cell>
+        )),
+      )}
+    </div>
+  );
+}
+
 export function Viewer(): ReactNode {
+  useEffect(reportDrawFailures, []);
   return (
     <div className="viewer">
-      <Viewport view="axial" />
-      <Viewport view="coronal" />
-      <Viewport view="sagittal" />
-      <Viewport view="volume" />
+      <div className="viewer-bar" />
+      <ImageViews />
     </div>
   );
 }

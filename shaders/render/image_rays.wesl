@@ -1,0 +1,202 @@
+// The four ways of casting a ray through an image. Each gives a premultiplied colour, and leaps over
+// the bricks that cannot change it.
+
+import package::gpu::sample::sampleVolume;
+import package::render::palette::{colourAtLevel, isInside, levelIn};
+import package::render::rays::{
+  Ray, Track, indexAt, isKept, lit, params, pointAt, runAt, toWorldSlope, trackOf
+};
+
+@group(0) @binding(1) var image: texture_3d<f32>;
+@group(0) @binding(2) var imageBricks: texture_3d<f32>;
+@group(0) @binding(3) var transfer: texture_2d<f32>;
+@group(0) @binding(4) var second: texture_3d<f32>;
+@group(0) @binding(5) var secondBricks: texture_3d<f32>;
+@group(0) @binding(6) var secondColours: texture_2d<f32>;
+
+// A ray ends when less than this of the light behind would get through.
+const NEARLY_OPAQUE = 0.015;
+const OCCLUSION_SAMPLES = 20;
+const GOLDEN_ANGLE = 2.39996;
+
+fn valueAt(index: vec3f) -> f32 {
+  return sampleVolume(image, index).x;
+}
+
+fn materialOf(value: f32) -> vec4f {
+  return colourAtLevel(transfer, levelIn(params.transferSpan, value));
+}
+
+// The opacity of one step. It is squared so that the table resolves faint materials.
+fn stepOpacity(opacity: f32) -> f32 {
+  return 1 - pow(1 - 0.995 * opacity * opacity, params.stepMm / params.opacityMm);
+}
+
+// Against the gradient, by central differences. Even material faces the way the ray came in.
+fn outwardAt(ray: Ray, track: Track, sample: f32) -> vec3f {
+  let index = indexAt(track, sample);
+  var slope = vec3f(0);
+  var axis = vec3f(1, 0, 0);
+  for (var i = 0; i < 3; i++) {
+    slope += axis * (valueAt(index + 0.8 * axis) - valueAt(index - 0.8 * axis));
+    axis = axis.zxy;
+  }
+  let rise = toWorldSlope(params.imageAt, slope / (params.transferSpan.y - params.transferSpan.x));
+  return normalize(-rise * params.diagonalMm + 1e-4 * ray.face);
+}
+
+// The share of the space above a surface that holds nothing, from a spiral of points. It darkens
+// hollows, which shows depth.
+fn openness(point: vec3f, outward: vec3f) -> f32 {
+  var blocked = 0.0;
+  for (var i = 0; i < OCCLUSION_SAMPLES; i++) {
+    let height = 1 - (2 * f32(i) + 1) / OCCLUSION_SAMPLES;
+    let turn = GOLDEN_ANGLE * f32(i);
+    let spoke = vec3f(vec2f(cos(turn), sin(turn)) * sqrt(1 - height * height), height);
+    let reach = params.diagonalMm * mix(0.004, 0.022, fract(0.618 * f32(i)));
+    let probe = point + reach * (spoke + 1.1 * outward);
+    let value = valueAt(vec4f(probe, 1) * params.imageAt.toIndex);
+    @if(SURFACE) let solid = step(params.surfaceLevel, value);
+    @if(!SURFACE) let solid = materialOf(value).a;
+    if (solid > 0 && isKept(probe)) {
+      blocked += solid;
+    }
+  }
+  return mix(1, 0.25, saturate(1.6 * blocked / OCCLUSION_SAMPLES));
+}
+
+// The second image's level in its window.
+fn secondLevel(track: Track, sample: i32) -> f32 {
+  let index = indexAt(track, f32(sample));
+  let level = levelIn(params.secondWindow, sampleVolume(second, index).x);
+  return select(0, saturate(level), isInside(second, index));
+}
+
+// Emission and absorption, front to back: each sample adds its colour, times its opacity, times the
+// share of light that gets through those before it. The second image glows, unlit.
+fn castShaded(ray: Ray) -> vec4f {
+  let track = trackOf(ray, params.imageAt);
+  @if(SECOND) let secondTrack = trackOf(ray, params.secondAt);
+  var colour = vec3f(0);
+  var glow = vec3f(0);
+  var clear = 1.0;
+  // The normal and the sample of what is seen, summed by their weights.
+  var seen = vec4f(0);
+  var seenWeight = 0.0;
+  var i = 0;
+  while (i < ray.count && clear > NEARLY_OPAQUE) {
+    let run = runAt(image, imageBricks, track, i);
+    var end = min(run.end, ray.count);
+    var empty = run.high <= params.visible.x || run.low >= params.visible.y;
+    @if(SECOND) {
+      let secondRun = runAt(second, secondBricks, secondTrack, i);
+      end = min(end, secondRun.end);
+      empty &= secondRun.high <= params.secondWindow.x;
+    }
+    for (i = select(i, end, empty); i < end && clear > NEARLY_OPAQUE; i++) {
+      @if(SECOND) {
+        let level = secondLevel(secondTrack, i);
+        let tracer = colourAtLevel(secondColours, level);
+        let share = clear * stepOpacity(0.7 * level * tracer.a * params.secondOpacity);
+        glow += share * tracer.rgb;
+        clear -= share;
+      }
+      let material = materialOf(valueAt(indexAt(track, f32(i))));
+      if (material.a > 0) {
+        let weight = clear * stepOpacity(material.a);
+        // Where the image is cut open, the cut is lit as a flat face.
+        let depth = f32(i) * params.stepMm / max(params.stepMm, params.opacityMm);
+        let blended = mix(ray.face, outwardAt(ray, track, f32(i)), smoothstep(1.5, 4, depth));
+        let outward = normalize(blended + 1e-6);
+        colour += weight * lit(material.rgb, outward, ray, f32(i));
+        seen += weight * vec4f(outward, f32(i));
+        seenWeight += weight;
+        clear -= weight;
+      }
+    }
+  }
+  if (seenWeight > 0.1) {
+    let open = openness(pointAt(ray, seen.w / seenWeight), normalize(seen.xyz + 1e-9));
+    colour *= mix(1, open, seenWeight);
+  }
+  return vec4f(colour + glow, 1 - clear);
+}
+
+// The first crossing of the surface level, found to a thirty-second of a step by bisection.
+fn castSurface(ray: Ray) -> vec4f {
+  let track = trackOf(ray, params.imageAt);
+  var hit = -1;
+  var i = 0;
+  while (i < ray.count && hit < 0) {
+    let run = runAt(image, imageBricks, track, i);
+    let end = min(run.end, ray.count);
+    for (i = select(i, end, run.high < params.surfaceLevel); i < end && hit < 0; i++) {
+      hit = select(-1, i, valueAt(indexAt(track, f32(i))) >= params.surfaceLevel);
+    }
+  }
+  if (hit < 0) {
+    return vec4f(0);
+  }
+  var sample = f32(hit) - 0.5;
+  for (var nudge = 0.25; nudge > 0.02; nudge /= 2) {
+    sample += select(nudge, -nudge, valueAt(indexAt(track, sample)) >= params.surfaceLevel);
+  }
+  let isCut = sample < (ray.near - ray.start) / params.stepMm + 0.04;
+  let outward = select(outwardAt(ray, track, sample), ray.face, isCut);
+  let colour = mix(materialOf(params.surfaceLevel).rgb, materialOf(params.transferSpan.y).rgb, 0.6);
+  return vec4f(openness(pointAt(ray, sample), outward) * lit(colour, outward, ray, sample), 1);
+}
+
+// The greatest value along a ray, or `least` if there is none above it.
+fn maximumAlong(
+  volume: texture_3d<f32>,
+  bricks: texture_3d<f32>,
+  track: Track,
+  count: i32,
+  least: f32,
+) -> f32 {
+  var most = least;
+  var i = 0;
+  while (i < count) {
+    let run = runAt(volume, bricks, track, i);
+    let end = min(run.end, count);
+    for (i = select(i, end, run.high <= most); i < end; i++) {
+      let index = indexAt(track, f32(i));
+      let value = sampleVolume(volume, index).x;
+      most = select(most, value, value > most && isInside(volume, index));
+    }
+  }
+  return most;
+}
+
+fn castMaximum(ray: Ray) -> vec4f {
+  let track = trackOf(ray, params.imageAt);
+  let most = maximumAlong(image, imageBricks, track, ray.count, params.transferSpan.x);
+  return vec4f(saturate(levelIn(params.transferSpan, most)));
+}
+
+// The second image's maximum, in colour over a picture that has no place for it in depth.
+fn castSecondMaximum(ray: Ray) -> vec4f {
+  let track = trackOf(ray, params.secondAt);
+  let most = maximumAlong(second, secondBricks, track, ray.count, params.secondWindow.x);
+  let colour = colourAtLevel(secondColours, levelIn(params.secondWindow, most));
+  return vec4f(colour.rgb, 1) * colour.a * params.secondOpacity;
+}
+
+// Beer's law: the share of the beam that is absorbed, 1 − exp(−∫ μ dl), with bone shown white.
+fn castRadiograph(ray: Ray) -> vec4f {
+  let track = trackOf(ray, params.imageAt);
+  var sum = 0.0;
+  var i = 0;
+  while (i < ray.count) {
+    let run = runAt(image, imageBricks, track, i);
+    let end = min(run.end, ray.count);
+    for (i = select(i, end, run.high <= params.airAndWater.x); i < end; i++) {
+      let density = levelIn(params.airAndWater, valueAt(indexAt(track, f32(i))));
+      // Diagnostic X-rays are absorbed more by bone than its density alone would give.
+      sum += select(0, density + 2 * max(density - 1.1, 0), density > 0);
+    }
+  }
+  let absorbed = 1 - exp(-2.4 * params.exposure * sum * params.stepMm / params.diagonalMm);
+  return vec4f(absorbed * absorbed);
+}

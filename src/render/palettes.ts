@@ -1,0 +1,78 @@
+import { clamp } from '../core/vec';
+import type { Label } from '../core/volume';
+import type { ColourMap, TransferPoint } from './scene';
+
+/** A table of red, green, blue and opacity, a byte each, in rows of `width`. */
+export interface Palette {
+  kind: 'palette';
+  width: number;
+  bytes: Uint8Array;
+}
+
+/** Evenly spaced colours. Their opacity counts only where the image lies over another. */
+export const COLOUR_MAPS: Record<ColourMap | 'green' | 'magenta' | 'difference', string[]> = {
+  grey: ['#000000', '#ffffff'],
+  inverse: ['#ffffff', '#000000'],
+  hot: ['#00000000', '#7a0c00b0', '#e03800', '#ff9400', '#ffe23c', '#ffffff'],
+  ocean: ['#00000000', '#1b2f80b0', '#1673b8', '#1fb5b0', '#9fe6a0', '#ffffe8'],
+  spectrum: ['#00000000', '#4a1ca8c0', '#1670e8', '#14c2a0', '#a6e02a', '#ffa514', '#e8201a'],
+  diverging: ['#1c4fc4', '#7fb0f0d0', '#f2f2f200', '#f5a07ad0', '#c41c24'],
+  green: ['#000000', '#00ff00'],
+  magenta: ['#000000', '#ff00ff'],
+  difference: ['#c8f0ff', '#2878e8', '#000000', '#e85a1e', '#fff0b4'],
+};
+
+const TRANSFER_ENTRIES = 1024;
+const LABELS_IN_ROW = 1024;
+const MAX_LABEL_ROWS = 64;
+
+const channelsOf = (hex: string): number[] =>
+  [1, 3, 5, 7].map((start) => parseInt(hex.slice(start, start + 2) || 'ff', 16));
+
+/** Interpolates between stops, whose places rise, at `width` even places from first to last. */
+function ramp(places: number[], stops: number[][], width: number): Palette {
+  const bytes = new Uint8Array(4 * width);
+  const [first, last] = [places[0], places[places.length - 1]];
+  for (let entry = 0, next = 1; entry < width; entry++) {
+    const place = first + ((last - first) * entry) / (width - 1);
+    while (next < places.length - 1 && places[next] < place) next++;
+    const share = clamp((place - places[next - 1]) / (places[next] - places[next - 1]) || 0, 0, 1);
+    const mixed = stops[next - 1].map((from, part) => from + share * (stops[next][part] - from));
+    bytes.set(mixed.map(Math.round), 4 * entry);
+  }
+  return { kind: 'palette', width, bytes };
+}
+
+const colourMaps = new Map<string, Palette>();
+
+export function colourMapPalette(name: keyof typeof COLOUR_MAPS): Palette {
+  const stops = COLOUR_MAPS[name];
+  const palette = colourMaps.get(name) ?? ramp([...stops.keys()], stops.map(channelsOf), 256);
+  colourMaps.set(name, palette);
+  return palette;
+}
+
+/** The transfer function from its first point's value to its last. */
+export function transferPalette(points: readonly TransferPoint[]): Palette {
+  const stops = points.map(({ colour, opacity }) => channelsOf(colour).with(3, 255 * opacity));
+  const places = points.map(({ value }) => value);
+  return ramp(places, stops, TRANSFER_ENTRIES);
+}
+
+/** The colour of a label that has none of its own: hues a golden angle apart. */
+function spareColour(value: number): number[] {
+  const hue = 2.39996 * (value - 1);
+  return [0, 1, 2].map((part) => 165 + 90 * Math.cos(hue - (2 * Math.PI * part) / 3));
+}
+
+/** A colour for each label value. The shader wraps values that lie past the end. */
+export function labelPalette(labels: readonly Label[] = [], hidden: number[] = []): Palette {
+  const highest = labels.reduce((most, { value }) => Math.max(most, value), 0);
+  const count = LABELS_IN_ROW * Math.min(MAX_LABEL_ROWS, Math.ceil((highest + 1) / LABELS_IN_ROW));
+  const bytes = new Uint8Array(4 * count).fill(255);
+  const start = (value: number): number => 4 * (Math.abs(Math.round(value)) % count);
+  for (let value = 0; value < count; value++) bytes.set(spareColour(value), start(value));
+  for (const { value, colour } of labels) bytes.set(colour, start(value));
+  for (const value of hidden) bytes[start(value) + 3] = 0;
+  return { kind: 'palette', width: LABELS_IN_ROW, bytes };
+}

@@ -1,0 +1,58 @@
+import type { Affine } from '../core/affine';
+import type { GpuVolume } from '../gpu/volume';
+import type { Camera } from './camera';
+import type { Layer, Scene, TransferPoint, ValueWindow, VolumeSettings } from './scene';
+
+/** A frame of an image. Of a scan, it is the projection or the sinogram of that number. */
+export interface Source {
+  dataset: string;
+  frame?: number;
+  part?: 'projection' | 'sinogram';
+}
+
+export type PictureLayer = Layer & Source;
+
+export interface SlicePicture extends Pick<
+  Scene,
+  'blend' | 'swipe' | 'differenceGain' | 'sampling' | 'slab'
+> {
+  kind: 'slice';
+  layers: PictureLayer[];
+  /** In the view, x and y run from -1 at the bottom left to 1, and z is mm into the screen. */
+  viewToWorld: Affine;
+}
+
+/** Keeps the points p with `normal` · p + `offset` ≥ 0. */
+export type HalfSpace = readonly [x: number, y: number, z: number, offset: number];
+
+export interface VolumePicture extends Pick<VolumeSettings, 'mode' | 'exposure' | 'labelsThrough'> {
+  kind: 'volume';
+  image?: Source;
+  second?: PictureLayer;
+  labels?: PictureLayer;
+  camera: Camera;
+  cuts: HalfSpace[];
+  transfer: TransferPoint[];
+  surfaceLevel: number;
+  /** The values of air and of water, for a radiograph. */
+  airAndWater: ValueWindow;
+}
+
+/** All that decides the pixels of one view, apart from the voxels. */
+export type Picture = SlicePicture | VolumePicture;
+
+/** Where the renderer finds voxels. A dataset that has been closed gives nothing. */
+export interface Sources {
+  /** Brings the source to the GPU, after which `image` gives it. */
+  load(source: Source): Promise<void>;
+  image(source: Source): GpuVolume | undefined;
+  /** Differs whenever the voxels do. */
+  stamp(source: Source): string | undefined;
+}
+
+export type Size = readonly [width: number, height: number];
+
+export function sourcesOf(picture: Picture): Source[] {
+  if (picture.kind === 'slice') return picture.layers;
+  return [picture.image, picture.second, picture.labels].filter((source) => source !== undefined);
+}

@@ -1,0 +1,152 @@
+import { CanvasTarget } from 'three/webgpu';
+import { clamp } from '../core/vec';
+import { sourcesOf, type Picture, type Size } from './picture';
+import { createTarget, type Renderer } from './renderer';
+
+interface Screen {
+  canvas: CanvasTarget;
+  picture?: Picture;
+  size: Size;
+  /** What the canvas shows, and whether that is only a draft. */
+  drawn?: string;
+  draft?: boolean;
+}
+
+const PACE = {
+  hardware: { draftMs: 14, restMs: 120, firstDraftPixels: 512 ** 2, finePixels: 2400 ** 2 },
+  software: { draftMs: 70, restMs: 700, firstDraftPixels: 128 ** 2, finePixels: 720 ** 2 },
+};
+const MIN_DRAFT_PIXELS = 96 ** 2;
+
+/** The largest size of the same shape with at most `pixels`, in steps so that it seldom changes. */
+function shrink([width, height]: Size, pixels: number): Size {
+  const steps = Math.floor(2 * Math.log2(pixels / (width * height)));
+  const factor = Math.min(1, 2 ** (steps / 4));
+  return [Math.ceil(width * factor), Math.ceil(height * factor)];
+}
+
+/**
+ * Keeps canvases up to date. A view is drawn only when its picture or its voxels have changed. A 3D
+ * view is first drawn as coarsely as keeps it moving, and in full once all is at rest.
+ */
+export class Screens {
+  private readonly screens = new Map<string, Screen>();
+  private readonly targets = { draft: createTarget(), fine: createTarget() };
+  private readonly pace;
+  private draftPixels: number;
+  private drawing = false;
+  private rest?: ReturnType<typeof setTimeout>;
+
+  /** `computing` tells whether a job needs the GPU. */
+  constructor(
+    private readonly renderer: Renderer,
+    private readonly computing: () => boolean,
+    private readonly onFailure: (error: unknown) => void,
+  ) {
+    this.pace = PACE[renderer.gpu.device.info.software ? 'software' : 'hardware'];
+    this.draftPixels = this.pace.firstDraftPixels;
+  }
+
+  attach(id: string, canvas: OffscreenCanvas): void {
+    this.screens.set(id, { canvas: new CanvasTarget(canvas), size: [1, 1] });
+  }
+
+  detach(id: string): void {
+    this.screens.get(id)?.canvas.dispose();
+    this.screens.delete(id);
+  }
+
+  show(id: string, picture: Picture, size: Size): void {
+    const screen = this.screens.get(id);
+    if (screen) Object.assign(screen, { picture, size });
+    this.update();
+  }
+
+  /** Draws whatever has changed. */
+  update(): void {
+    if (this.drawing) return;
+    if (this.stale().length > 0) {
+      clearTimeout(this.rest);
+      this.rest = undefined;
+      this.exclusively(() => this.drawStale());
+    } else if (this.drafts().length > 0 && !this.computing()) {
+      this.rest ??= setTimeout(() => {
+        this.rest = undefined;
+        this.exclusively(() => this.refine());
+      }, this.pace.restMs);
+    }
+  }
+
+  private exclusively(work: () => Promise<void>): void {
+    this.drawing = true;
+    void work()
+      .catch(this.onFailure)
+      .finally(() => {
+        this.drawing = false;
+        this.update();
+      });
+  }
+
+  private keyOf({ picture, size }: Screen): string | undefined {
+    if (!picture) return undefined;
+    const stamps = sourcesOf(picture).map((source) => this.renderer.sources.stamp(source));
+    return JSON.stringify([picture, size, stamps]);
+  }
+
+  private stale(): Screen[] {
+    return [...this.screens.values()].filter((screen) => screen.drawn !== this.keyOf(screen));
+  }
+
+  private drafts(): Screen[] {
+    return [...this.screens.values()].filter((screen) => screen.draft);
+  }
+
+  private async drawStale(): Promise<void> {
+    await new Promise(requestAnimationFrame);
+    const stale = this.stale();
+    for (const screen of stale.filter(({ picture }) => picture?.kind === 'slice')) {
+      await this.draw(screen);
+    }
+    await this.renderer.idle();
+    const start = performance.now();
+    const volumes = stale.filter(({ picture }) => picture?.kind === 'volume');
+    for (const screen of volumes) await this.draw(screen);
+    await this.renderer.idle();
+    const spentMs = performance.now() - start;
+    if (this.computing()) {
+      // The time includes some of the job's own work. It then gets the GPU to itself for a while.
+      await new Promise((resolve) => setTimeout(resolve, Math.max(spentMs, 2 * this.pace.draftMs)));
+    } else if (volumes.length > 0) {
+      const factor = clamp(this.pace.draftMs / spentMs, 0.5, 1.5);
+      const most = volumes[0].size[0] * volumes[0].size[1];
+      this.draftPixels = Math.max(MIN_DRAFT_PIXELS, Math.min(this.draftPixels * factor, most));
+    }
+  }
+
+  private async draw(screen: Screen): Promise<void> {
+    const { picture, size, canvas } = screen;
+    if (!picture) return;
+    screen.drawn = this.keyOf(screen);
+    screen.draft = picture.kind === 'volume' && sourcesOf(picture).length > 0;
+    const painting = await this.renderer.prepare(picture, 'draft');
+    if (!screen.draft) return this.renderer.paintCanvas(painting, canvas, size);
+    const { draft } = this.targets;
+    draft.setSize(...shrink(size, this.draftPixels));
+    this.renderer.paintTarget(painting, draft);
+    this.renderer.present(draft, canvas);
+  }
+
+  private async refine(): Promise<void> {
+    const { fine } = this.targets;
+    for (const screen of this.drafts()) {
+      const atRest = (): boolean => this.stale().length === 0 && !this.computing();
+      // A failure is not tried again.
+      screen.draft = false;
+      const painting = await this.renderer.prepare(screen.picture as Picture, 'fine');
+      fine.setSize(...shrink(screen.size, this.pace.finePixels));
+      screen.draft = !(await this.renderer.paintInStrips(painting, fine, atRest));
+      if (screen.draft) return;
+      this.renderer.present(fine, screen.canvas);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import { quantile } from '../core/samples';
+import type { ImageHeader } from '../core/volume';
+import type { ValueWindow } from './scene';
+
+/** What the viewer needs to know of an image's values. */
+export interface Statistics {
+  /** The automatic window. */
+  window: ValueWindow;
+  /** The values without their extremes. */
+  range: ValueWindow;
+  /** Counts of a sample of the voxels, in even bins across `span`. */
+  histogram: number[];
+  span: ValueWindow;
+  /** The values are in Hounsfield units, or look it. */
+  hounsfield: boolean;
+}
+
+export const CT_WINDOWS = {
+  Brain: [0, 80],
+  'Soft tissue': [-160, 240],
+  Lung: [-1350, 150],
+  Bone: [-500, 1300],
+} as const satisfies Record<string, ValueWindow>;
+
+const BINS = 128;
+const AIR_HU = -1024;
+
+function shareWithin(sorted: Float32Array, [low, high]: ValueWindow): number {
+  return sorted.filter((value) => value >= low && value <= high).length / sorted.length;
+}
+
+/** Many formats have no unit. A CT shows itself by its peaks of air and of soft tissue. */
+function looksLikeCt(sorted: Float32Array, { unit, modality }: ImageHeader): boolean {
+  if (unit || (modality && modality !== 'CT')) return unit === 'HU';
+  const air = shareWithin(sorted, [-1100, -700]);
+  const tissue = shareWithin(sorted, [-150, 150]);
+  return air > 0.01 && tissue > 0.05 && shareWithin(sorted, [300, 1100]) < tissue;
+}
+
+/** Summarises a sorted sample of an image's values. */
+export function statisticsOf(sorted: Float32Array, header: ImageHeader): Statistics {
+  const hounsfield = looksLikeCt(sorted, header);
+  const least = Math.max(sorted[0] ?? 0, hounsfield ? AIR_HU : -Infinity);
+  // A background of one value may fill nearly all of a masked or sparse image.
+  const foreground = sorted.filter((value) => value > least);
+  const upTo = (low: number, share: number): ValueWindow => {
+    const high = quantile(foreground, share);
+    return high > low ? [low, high] : [least, foreground.at(-1) ?? least + 1];
+  };
+  const range = upTo(Math.max(least, quantile(sorted, 0.02) ?? 0), 0.998);
+  const span = upTo(least, 0.9998);
+
+  const histogram = new Array<number>(BINS).fill(0);
+  for (const value of sorted) {
+    const bin = Math.floor((BINS * (value - span[0])) / (span[1] - span[0]));
+    if (bin >= 0 && bin <= BINS) histogram[Math.min(bin, BINS - 1)]++;
+  }
+
+  const tissue = CT_WINDOWS['Soft tissue'];
+  const bytes = header.content === 'colour' && least >= 0 && span[1] > 1 && span[1] <= 255;
+  const window = hounsfield && shareWithin(sorted, tissue) > 0.05 ? tissue : range;
+  return { window: bytes ? [0, 255] : window, range, histogram, span, hounsfield };
+}

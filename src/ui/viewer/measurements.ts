@@ -1,0 +1,94 @@
+import { create } from 'zustand';
+import { norm, subtract, type Vec3 } from '../../core/vec';
+import type { Measurement } from '../../render/measurement';
+import { registerTool, type Tool, type ToolEvent } from './tools';
+
+/** The drawn lines and regions, in world millimetres. They belong to no one image. */
+export const useMeasurements = create<{ items: Measurement[] }>(() => ({ items: [] }));
+
+export const MEASUREMENT_TITLES: Record<Measurement['kind'], string> = {
+  ruler: 'Ruler',
+  angle: 'Angle',
+  profile: 'Profile',
+  ellipse: 'Ellipse',
+  rectangle: 'Rectangle',
+};
+
+export const nameOf = ({ kind, id }: Measurement): string => `${MEASUREMENT_TITLES[kind]} ${id}`;
+
+/** A press this near to a point takes hold of it. */
+const GRIP_PIXELS = 7;
+
+export function removeMeasurement(id: number): void {
+  useMeasurements.setState(({ items }) => ({ items: items.filter((item) => item.id !== id) }));
+}
+
+function movePoint(id: number, index: number, pointMm: Vec3): void {
+  useMeasurements.setState(({ items }) => ({
+    items: items.map((item) =>
+      item.id === id ? { ...item, pointsMm: item.pointsMm.with(index, pointMm) } : item,
+    ),
+  }));
+}
+
+const isNear = (a: Vec3, b: Vec3, { mmPerPixel }: ToolEvent, pixels: number): boolean =>
+  norm(subtract(a, b)) < pixels * mmPerPixel;
+
+interface Grip {
+  id: number;
+  index: number;
+}
+
+/** The point under the pointer, or the second arm of an angle that still lacks it. */
+function gripAt(kind: Measurement['kind'], event: ToolEvent): Grip | undefined {
+  const candidates = useMeasurements.getState().items.filter((item) => item.kind === kind);
+  for (const { id, pointsMm } of candidates.reverse()) {
+    const [, apex, end] = pointsMm;
+    const inPlane = Math.abs(event.toPixel(apex)[2]) < event.mmPerPixel;
+    if (end && inPlane && isNear(apex, end, event, 0.01)) return { id, index: 2 };
+    const index = pointsMm.findIndex((point) => isNear(point, event.pointMm, event, GRIP_PIXELS));
+    if (index >= 0) return { id, index };
+  }
+  return undefined;
+}
+
+function begin(kind: Measurement['kind'], { pointMm, plane: { right, up } }: ToolEvent): Grip {
+  const { items } = useMeasurements.getState();
+  const id = 1 + Math.max(0, ...items.map((item) => item.id));
+  const pointsMm = new Array<Vec3>(kind === 'angle' ? 3 : 2).fill(pointMm);
+  useMeasurements.setState({ items: [...items, { id, kind, pointsMm, right, up }] });
+  return { id, index: 1 };
+}
+
+function measuringTool(kind: Measurement['kind'], hint: string): Tool {
+  let grip: Grip | undefined;
+  let isNew = false;
+  function move({ pointMm }: ToolEvent): void {
+    if (!grip) return;
+    movePoint(grip.id, grip.index, pointMm);
+    if (isNew && kind === 'angle') movePoint(grip.id, 2, pointMm);
+  }
+  return {
+    id: kind,
+    cursor: 'crosshair',
+    hint,
+    down(event) {
+      grip = gripAt(kind, event);
+      isNew = !grip;
+      grip ??= begin(kind, event);
+      move(event);
+    },
+    move,
+    up(event) {
+      const item = useMeasurements.getState().items.find(({ id }) => id === grip?.id);
+      if (item && isNear(item.pointsMm[0], item.pointsMm[1], event, 2)) removeMeasurement(item.id);
+      grip = undefined;
+    },
+  };
+}
+
+registerTool(measuringTool('ruler', 'Drag from one end to the other.'));
+registerTool(measuringTool('angle', 'Drag to the apex, then click the end of the second arm.'));
+registerTool(measuringTool('profile', 'Drag a line to plot the values along it.'));
+registerTool(measuringTool('ellipse', 'Drag from corner to corner.'));
+registerTool(measuringTool('rectangle', 'Drag from corner to corner.'));

@@ -1,0 +1,115 @@
+import { boundsOf, type Bounds, type Grid } from '../../core/grid';
+import { dot, scale, vec3 } from '../../core/vec';
+import { cameraOf } from '../../render/camera';
+import type { HalfSpace, Size, SlicePicture, VolumePicture } from '../../render/picture';
+import {
+  SLICE_VIEWS,
+  type Layer,
+  type Scene,
+  type SliceViewId,
+  type TransferPoint,
+  type ValueWindow,
+} from '../../render/scene';
+import { frameOf, planeOf, type SliceFrame } from '../../render/slice-plane';
+import type { Statistics } from '../../render/statistics';
+import { halfOpaqueValue, presetOf, presetPoints } from '../../render/transfer';
+import { engine } from '../state/engine';
+import { visibleViews } from './navigation';
+import { headerOf, isLabels, useScene } from './view-state';
+
+/** The layers that a view draws. Side by side, `side` picks one of the two images. */
+export function shownLayers({ layers, blend, linkWindows }: Scene, side = 0): Layer[] {
+  const [base, second] = layers;
+  const { window, colourMap } = base ?? {};
+  const linked = layers.map((layer) =>
+    linkWindows && layer === second && !isLabels(layer)
+      ? { ...layer, window, ...(blend !== 'fusion' && { colourMap }) }
+      : layer,
+  );
+  return linked
+    .filter((_, order) => blend !== 'sideBySide' || order !== 1 - side)
+    .filter((layer) => layer.visible && (layer.window || isLabels(layer)));
+}
+
+export function slicePicture(scene: Scene, frame: SliceFrame, layers: Layer[]): SlicePicture {
+  const { swipe, differenceGain, sampling, slab } = scene;
+  const paired = scene.blend !== 'sideBySide' && layers[1]?.dataset === scene.layers[1]?.dataset;
+  const blend = paired ? scene.blend : 'fusion';
+  const { viewToWorld } = frame;
+  return { kind: 'slice', layers, viewToWorld, blend, swipe, differenceGain, sampling, slab };
+}
+
+/** A slice of any image as the viewer would show it now, with the base image's look by default. */
+export async function sliceThumbnail(
+  dataset: string,
+  size: Size,
+  options: { view?: SliceViewId; window?: ValueWindow } = {},
+): Promise<ImageData> {
+  const scene = useScene.getState();
+  const [base] = scene.layers;
+  const view = options.view ?? visibleViews().find((each) => each !== 'volume') ?? 'axial';
+  const window = options.window ?? base.window ?? (await engine.statistics({ dataset }))?.window;
+  const layers = [{ ...base, dataset, frame: 0, window }];
+  return engine.capture(slicePicture(scene, frameOf(scene, view, size), layers), size);
+}
+
+export function cropBox(grid: Grid, { crop }: Scene['volume']): Bounds {
+  const { minMm, maxMm } = boundsOf(grid);
+  const corner = (end: number): Bounds['minMm'] =>
+    vec3((axis) => minMm[axis] + crop[axis][end] * (maxMm[axis] - minMm[axis]));
+  return { minMm: corner(0), maxMm: corner(1) };
+}
+
+function cutsOf(scene: Scene, grid: Grid): HalfSpace[] {
+  const { minMm, maxMm } = cropBox(grid, scene.volume);
+  const cropped = scene.volume.crop.flatMap(([low, high], axis): HalfSpace[] => {
+    const unit = vec3((each) => Number(each === axis));
+    if (low === 0 && high === 1) return [];
+    return [
+      [...unit, -minMm[axis]],
+      [...scale(unit, -1), maxMm[axis]],
+    ];
+  });
+  const clipped = SLICE_VIEWS.flatMap((view): HalfSpace[] => {
+    const side = scene.volume.clip[view];
+    const kept = scale(planeOf(scene, view).normal, side === 'near' ? 1 : -1);
+    return side === 'none' ? [] : [[...kept, -dot(kept, scene.crosshairMm)]];
+  });
+  return [...cropped, ...clipped];
+}
+
+/** The transfer function in use for the base image. */
+export function transferOf(scene: Scene, statistics: Statistics | undefined): TransferPoint[] {
+  const header = headerOf(scene.layers[0]);
+  if (scene.volume.points) return scene.volume.points;
+  if (!header || !statistics) return presetPoints('mr', [0, 1]);
+  const preset = presetOf(scene.volume, header, statistics, scene.orbit.inside);
+  return presetPoints(preset, statistics.range);
+}
+
+/** `statistics` are those of the base image. */
+export function volumePicture(
+  scene: Scene,
+  layers: Layer[],
+  statistics: Statistics | undefined,
+): VolumePicture {
+  const [image, second] = statistics ? layers.filter((layer) => !isLabels(layer)) : [];
+  const { mode, exposure, labelsThrough, surfaceLevel } = scene.volume;
+  const grid = headerOf(scene.layers[0])?.grid;
+  const transfer = transferOf(scene, statistics);
+  const [low, high] = statistics?.range ?? [0, 1];
+  return {
+    kind: 'volume',
+    image: image && { dataset: image.dataset, frame: image.frame },
+    second: scene.blend === 'fusion' ? second : undefined,
+    labels: layers.findLast(isLabels),
+    camera: cameraOf(scene),
+    cuts: grid ? cutsOf(scene, grid) : [],
+    mode,
+    exposure,
+    labelsThrough,
+    transfer,
+    surfaceLevel: surfaceLevel ?? halfOpaqueValue(transfer),
+    airAndWater: statistics?.hounsfield ? [-980, 0] : [low, (low + high) / 2],
+  };
+}

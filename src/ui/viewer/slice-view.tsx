@@ -1,0 +1,123 @@
+import type { ReactNode } from 'react';
+import { applyToPoint } from '../../core/affine';
+import { formatNumber } from '../../core/format';
+import { worldToIndex, type Grid } from '../../core/grid';
+import type { Size, SlicePicture } from '../../render/picture';
+import type { Layer, Scene, SliceViewId } from '../../render/scene';
+import { frameOf, isFlat, pagingOf, type SliceFrame } from '../../render/slice-plane';
+import { datasetInfo } from '../state/engine';
+import { ColourBar, CornerText, ScaleBar, SideLabels } from './annotations';
+import { Crosshair, VIEWS } from './crosshair';
+import { toggleMaximised } from './navigation';
+import { Pane } from './pane';
+import { shownLayers, slicePicture } from './pictures';
+import { sliceGestures, sliceKeys } from './slice-input';
+import { DEFAULT_TOOL, useOverlays, useTools } from './tools';
+import { headerOf, isLabels, useScene } from './view-state';
+
+function sliceNumber(scene: Scene, grid: Grid, { plane }: SliceFrame): string {
+  const { axis } = pagingOf(grid, plane.normal);
+  const index = applyToPoint(worldToIndex(grid), scene.crosshairMm)[axis];
+  return `${Math.round(index) + 1} / ${grid.size[axis]}`;
+}
+
+function windowText({ window }: Layer): string | undefined {
+  if (!window) return undefined;
+  const [low, high] = window;
+  return `W ${formatNumber(high - low, 3)}  L ${formatNumber((low + high) / 2, 3)}`;
+}
+
+interface Shown {
+  scene: Scene;
+  frame: SliceFrame;
+  picture: SlicePicture;
+}
+
+/** The colour bar of the topmost image, or of the difference. */
+function Legend({ frame, picture: { layers, blend, differenceGain } }: Shown): ReactNode {
+  const images = layers.filter((layer) => !isLabels(layer));
+  const top = images.at(-1);
+  const header = headerOf(top);
+  if (!top?.window || header?.content === 'colour') return null;
+  const bar = { size: [frame.width, frame.height] as const, unit: header?.unit };
+  if (images.length !== 2 || (blend !== 'difference' && blend !== 'tint')) {
+    return <ColourBar {...bar} map={top.colourMap} window={top.window} />;
+  }
+  const reach = (top.window[1] - top.window[0]) / 2 / differenceGain;
+  return blend === 'difference' && <ColourBar {...bar} map={blend} window={[-reach, reach]} />;
+}
+
+function Annotations(shown: Shown): ReactNode {
+  const { scene, frame, picture } = shown;
+  const header = headerOf(scene.layers[0]);
+  if (!header) return null;
+  const size = [frame.width, frame.height] as const;
+  const flat = isFlat(header.grid);
+  const { title, colour } = VIEWS[frame.view];
+  const oblique = Math.max(...frame.plane.normal.map(Math.abs)) < 0.9999;
+  const { mode, thicknessMm } = scene.slab;
+  const place = [
+    oblique ? `${title}, oblique` : title,
+    sliceNumber(scene, header.grid, frame),
+    mode !== 'none' && `${formatNumber(thicknessMm, 3)} mm ${mode}`,
+  ];
+  const [image] = picture.layers;
+  const name = scene.blend === 'sideBySide' && datasetInfo(image?.dataset)?.name;
+  return (
+    <>
+      {!flat && <Crosshair scene={scene} frame={frame} />}
+      {!flat && <CornerText size={size} corner="top left" colour={colour} lines={place} />}
+      {/* A plain picture says nothing of where the patient is. */}
+      {(!flat || header.modality) && <SideLabels {...frame} />}
+      <CornerText size={size} corner="bottom left" lines={[name, image && windowText(image)]} />
+      <ScaleBar {...frame} />
+      <Legend {...shown} />
+    </>
+  );
+}
+
+function SwipeLine({ frame: { width, height }, picture }: Shown): ReactNode {
+  if (picture.blend !== 'swipe') return null;
+  return (
+    <g className="swipe" transform={`translate(${picture.swipe * width} 0)`}>
+      <path d={`M0 0V${height}`} />
+      <rect x={-5} y={0.68 * height} width={10} height={34} rx={5} data-grip="swipe" />
+    </g>
+  );
+}
+
+interface SliceViewProps {
+  view: SliceViewId;
+  size: Size;
+  /** Which of two images side by side. */
+  side: number;
+}
+
+export function SliceView({ view, size, side }: SliceViewProps): ReactNode {
+  const scene = useScene();
+  const overlays = useOverlays();
+  const { tools, active } = useTools();
+  const frame = frameOf(scene, view, size);
+  const layers = shownLayers(scene, side);
+  const shown = { scene, frame, picture: slicePicture(scene, frame, layers) };
+  return (
+    <Pane
+      label={side === 0 ? `${VIEWS[view].title} view` : `${VIEWS[view].title}, second image`}
+      picture={shown.picture}
+      size={size}
+      cursor={tools[active]?.cursor}
+      gestures={sliceGestures(frame, layers[0])}
+      keys={sliceKeys(frame)}
+      onDoubleClick={() => active === DEFAULT_TOOL && toggleMaximised(view)}
+    >
+      {scene.annotations && <Annotations {...shown} />}
+      <SwipeLine {...shown} />
+      {scene.layers.length > 0 &&
+        Object.entries(overlays).map(([id, Overlay]) => (
+          <g key={id} data-overlay={id}>
+            <Overlay {...frame} />
+          </g>
+        ))}
+    </Pane>
+  );
+}

@@ -1,0 +1,53 @@
+import { proxy, transfer } from 'comlink';
+import { useEffect, useId, useLayoutEffect, useRef, useState, type RefObject } from 'react';
+import type { Picture, Size } from '../../render/picture';
+import { engine } from '../state/engine';
+import { showError } from '../state/messages';
+
+/** What each canvas on the page shows, for screenshots. */
+export const shownPictures = new WeakMap<Element, Picture>();
+
+/** The size of an element in CSS pixels, once it has one. */
+export function useSize(element: RefObject<Element | null>): Size | undefined {
+  const [size, setSize] = useState<Size>();
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) => {
+      if (contentRect.width * contentRect.height > 0) {
+        setSize([contentRect.width, contentRect.height]);
+      }
+    });
+    observer.observe(element.current as Element);
+    return () => observer.disconnect();
+  }, [element]);
+  return size;
+}
+
+export const inDevicePixels = ([width, height]: Size): Size => [
+  Math.ceil(width * devicePixelRatio),
+  Math.ceil(height * devicePixelRatio),
+];
+
+/** Hands a canvas to the worker, which keeps `picture` on it. */
+export function useScreen(picture: Picture, size: Size): RefObject<HTMLCanvasElement | null> {
+  const id = useId();
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const request = JSON.stringify([picture, inDevicePixels(size)]);
+
+  useEffect(() => {
+    const offscreen = (canvas.current as HTMLCanvasElement).transferControlToOffscreen();
+    void engine.attach(id, transfer(offscreen, [offscreen]));
+    return () => void engine.detach(id);
+  }, [id]);
+
+  useEffect(() => {
+    const [shown, pixels] = JSON.parse(request) as [Picture, Size];
+    shownPictures.set(canvas.current as Element, shown);
+    void engine.show(id, shown, pixels);
+  }, [id, request]);
+
+  return canvas;
+}
+
+export function reportDrawFailures(): void {
+  void engine.onDrawFailure(proxy(showError));
+}

@@ -1,0 +1,137 @@
+import type { KeyboardEvent, ReactNode } from 'react';
+import type { Bounds } from '../../core/grid';
+import { add, dot, scale, vec3, type Vec3 } from '../../core/vec';
+import { project, type Camera } from '../../render/camera';
+import type { Size } from '../../render/picture';
+import type { VolumeSettings } from '../../render/scene';
+import { along, sideOf } from '../../render/slice-plane';
+import { CornerText } from './annotations';
+import { VIEWS } from './crosshair';
+import type { Gestures } from './gestures';
+import { useStatistics } from './image-statistics';
+import { orbitBy, panVolume, toggleMaximised, zoomVolume } from './navigation';
+import { Pane, type Keys } from './pane';
+import { cropBox, shownLayers, volumePicture } from './pictures';
+import { useTools } from './tools';
+import { headerOf, useScene } from './view-state';
+
+export const VOLUME_MODES: Record<VolumeSettings['mode'], string> = {
+  shaded: 'Shaded',
+  maximum: 'Maximum',
+  surface: 'Isosurface',
+  radiograph: 'Radiograph',
+};
+
+const ZOOM_STEP = 1.15;
+const CUBE_PIXELS = 13;
+
+const unitVector = (axis: number): Vec3 => vec3((each) => Number(each === axis % 3));
+
+/** A cube that turns with the patient, with a letter on each face. */
+function OrientationCube({ camera, size }: { camera: Camera; size: Size }): ReactNode {
+  const place = (point: Vec3): number[] => [
+    CUBE_PIXELS * dot(point, camera.right),
+    -CUBE_PIXELS * dot(point, camera.up),
+  ];
+  const faces = [0, 1, 2].map((axis) => {
+    const facing = dot(unitVector(axis), camera.forward);
+    const outward = scale(unitVector(axis), facing > 0 ? -1 : 1);
+    const [u, v] = [unitVector(axis + 1), unitVector(axis + 2)];
+    const corners = [add(u, v), along(u, v, -1), scale(add(u, v), -1), along(v, u, -1)];
+    const [x, y] = place(outward);
+    return (
+      <g key={axis}>
+        <polygon
+          points={corners.map((corner) => place(add(outward, corner))).join(' ')}
+          fill={`hsl(212 22% ${16 + 20 * Math.abs(facing)}%)`}
+        />
+        <text x={x} y={y + 4} textAnchor="middle">
+          {Math.abs(facing) > 0.35 && sideOf(outward)}
+        </text>
+      </g>
+    );
+  });
+  return (
+    <g className="orientation" transform={`translate(${size[0] - 32} ${size[1] - 32})`}>
+      {faces}
+    </g>
+  );
+}
+
+function BoxEdges({ box, camera, size }: { box: Bounds; camera: Camera; size: Size }): ReactNode {
+  const corners = Array.from({ length: 8 }, (_, corner) => {
+    const point = vec3((axis) => ((corner >> axis) & 1 ? box.maxMm : box.minMm)[axis]);
+    return project(camera, point, size);
+  });
+  const edges = corners.flatMap((from, corner) =>
+    [1, 2, 4]
+      .filter((bit) => !(corner & bit))
+      .map((bit) => corners[corner | bit])
+      .filter((to) => from[2] > 0 && to[2] > 0)
+      .map((to) => `M${from[0]} ${from[1]}L${to[0]} ${to[1]}`),
+  );
+  return <path className="crop-box" d={edges.join('')} />;
+}
+
+function volumeGestures(size: Size): Gestures {
+  const pan = (dx: number, dy: number): void =>
+    panVolume(dx / Math.min(...size), dy / Math.min(...size));
+  return {
+    press({ shiftKey }, button) {
+      const { active } = useTools.getState();
+      if (button === 1 || shiftKey || active === 'pan')
+        return { move: ({ dx, dy }) => pan(dx, dy) };
+      if (button === 2 || active === 'zoom') return { move: ({ dy }) => zoomVolume(1.01 ** -dy) };
+      return { move: ({ dx, dy }) => orbitBy(dx / 2, dy / 2) };
+    },
+    scroll: (notches) => zoomVolume(ZOOM_STEP ** notches),
+    pinch(factor, { dx, dy }) {
+      pan(dx, dy);
+      zoomVolume(factor);
+    },
+  };
+}
+
+const arrow = (right: number, down: number) => (event: KeyboardEvent) =>
+  event.altKey ? panVolume(right / 20, down / 20) : orbitBy(10 * right, 10 * down);
+
+const KEYS: Keys = {
+  ArrowUp: arrow(0, -1),
+  ArrowDown: arrow(0, 1),
+  ArrowLeft: arrow(-1, 0),
+  ArrowRight: arrow(1, 0),
+  '+': () => zoomVolume(ZOOM_STEP),
+  '=': () => zoomVolume(ZOOM_STEP),
+  '-': () => zoomVolume(1 / ZOOM_STEP),
+  f: () => toggleMaximised('volume'),
+};
+
+export function VolumeView({ size, side }: { size: Size; side: number }): ReactNode {
+  const scene = useScene();
+  const statistics = useStatistics((all) => all[scene.layers[0]?.dataset]);
+  const picture = volumePicture(scene, shownLayers(scene, side), statistics);
+  const { camera } = picture;
+  const { title, colour } = VIEWS.volume;
+  const grid = headerOf(scene.layers[0])?.grid;
+  const cropped = scene.volume.crop.some(([low, high]) => high - low < 1);
+  const lines = [title, VOLUME_MODES[picture.mode], scene.orbit.inside && 'From the crosshair'];
+  return (
+    <Pane
+      label={side === 0 ? '3D view' : '3D, second image'}
+      picture={picture}
+      size={size}
+      cursor="grab"
+      gestures={volumeGestures(size)}
+      keys={KEYS}
+      onDoubleClick={() => toggleMaximised('volume')}
+    >
+      {grid && scene.annotations && (
+        <>
+          {cropped && <BoxEdges box={cropBox(grid, scene.volume)} camera={camera} size={size} />}
+          <CornerText size={size} corner="top left" colour={colour} lines={lines} />
+          <OrientationCube camera={camera} size={size} />
+        </>
+      )}
+    </Pane>
+  );
+}
