@@ -38,7 +38,10 @@ describe.each([
   let renderer;
   beforeAll(async () => {
     engine = await testEngine(options);
-    const uploads = Object.entries(VOLUMES).map(([id, data]) => [id, uploadVolume(engine.gpu, data)]);
+    const uploads = Object.entries(VOLUMES).map(([id, data]) => [
+      id,
+      uploadVolume(engine.gpu, data),
+    ]);
     renderer = await headlessRenderer(engine.gpu, Object.fromEntries(uploads));
   });
 

@@ -15,8 +15,6 @@ import { volumePainter, type Quality } from './volume-painter';
 /** Red, green, blue and opacity, a byte each, from the top left. */
 export type Pixels = Uint8ClampedArray<ArrayBuffer>;
 
-const ROW_ALIGNMENT = 256;
-
 const QUALITY = {
   hardware: { draft: { rate: 1, maxSamples: 700 }, fine: { rate: 2, maxSamples: 3000 } },
   software: { draft: { rate: 0.6, maxSamples: 130 }, fine: { rate: 1.3, maxSamples: 520 } },
@@ -110,13 +108,8 @@ export class Renderer {
 
   async read(target: RenderTarget): Promise<Pixels> {
     const { width, height } = target;
-    const padded = await this.three.readRenderTargetPixelsAsync(target, 0, 0, width, height);
-    const stride = Math.ceil((4 * width) / ROW_ALIGNMENT) * ROW_ALIGNMENT;
-    const pixels = new Uint8ClampedArray(4 * width * height);
-    for (let row = 0; row < height; row++) {
-      pixels.set(padded.subarray(row * stride, row * stride + 4 * width), 4 * row * width);
-    }
-    return pixels;
+    const bytes = await this.three.readRenderTargetPixelsAsync(target, 0, 0, width, height);
+    return new Uint8ClampedArray(bytes);
   }
 
   /** The picture at full quality. */
