@@ -1,3 +1,4 @@
+import { InputError } from './errors';
 import type { Samples } from './samples';
 import type { Vec3 } from './vec';
 
@@ -48,6 +49,12 @@ export interface Scan {
   /** The mean of the frames taken with no beam. */
   dark?: Float32Array;
   airIntensity?: number;
+  /** Why there are no views: the scan is then a geometry alone, which is enough to simulate. */
+  missing?: string;
+}
+
+export function requireViews({ missing }: Scan): void {
+  if (missing) throw new InputError(missing);
 }
 
 /** The size of an object at the axis on the detector, over its true size. */

@@ -30,13 +30,16 @@ export function splitImages(data: Samples, pixels: number): Samples[] {
   );
 }
 
-async function imagePaths(files: Files, path: string, except: string[]): Promise<string[]> {
+export async function imagePaths(files: Files, path: string, except: string[]): Promise<string[]> {
   if (await files.get(path)) return [path];
   return (await files.list(path))
     .filter((file) => folderOf(file) === path && !isHidden(file) && !except.includes(file))
     .filter((file) => hasExtension(file, IMAGE_EXTENSIONS))
     .sort(naturalOrder);
 }
+
+export const noImagesAt = (key: string, path: string): string =>
+  `"${key}" points to ${path}, which is missing or holds no images`;
 
 interface FrameOptions {
   /** The scan file's key that gave the path, for messages. */
@@ -53,9 +56,7 @@ export async function readFrames(
   { key, except = [], onProgress }: FrameOptions,
 ): Promise<Frames> {
   const paths = await imagePaths(files, path, except);
-  if (paths.length === 0) {
-    throw new InputError(`"${key}" points to ${path}, which is missing or holds no images`);
-  }
+  if (paths.length === 0) throw new InputError(noImagesAt(key, path));
   const frames: Frames = { columns: 0, rows: 0, images: [] };
   for (const [index, file] of paths.entries()) {
     const volume = await readImage(await sourceAt(files, file));

@@ -10,7 +10,7 @@ import {
 import { validate } from '../../core/validate';
 
 const length = z.number().positive();
-const extent = z.int().positive();
+const extent = z.int().positive().max(1e6);
 const vector = z.tuple([z.number(), z.number(), z.number()], 'expected [x, y, z]');
 const matrix = z.preprocess(
   (rows) => (Array.isArray(rows) ? rows.flat() : rows),
@@ -19,8 +19,8 @@ const matrix = z.preprocess(
 
 const schema = z.strictObject({
   version: z.literal(1, 'this release reads version 1'),
-  projections: z.string().min(1),
-  values: z.enum(['intensity', 'line integral']),
+  projections: z.string().min(1).optional(),
+  values: z.enum(['intensity', 'line integral']).optional(),
   flat: z.string().min(1).optional(),
   dark: z.string().min(1).optional(),
   airIntensity: z.number().positive().optional(),
@@ -124,7 +124,20 @@ function checkTrajectory(file: ScanFile): void {
   checkAngles(file);
 }
 
+/** The size of the scan, if the file states all of it. */
+export function statedSize(file: ScanFile): StackSize | undefined {
+  const { columns, rows = file.beam === 'fan' ? 1 : undefined } = file;
+  const views = file.views ?? (file.anglesDeg ?? file.vectors ?? file.matrices)?.length;
+  return columns && rows && views ? { columns, rows, views } : undefined;
+}
+
 function checkValues(file: ScanFile): void {
+  if (file.projections && !file.values) throw new InputError('"values" is missing');
+  if (!file.projections && !statedSize(file)) {
+    throw new InputError(
+      '"projections" is missing; a geometry alone needs "views", "rows" and "columns"',
+    );
+  }
   const key = (['flat', 'dark', 'airIntensity'] as const).find((name) => file[name] !== undefined);
   if (key && file.values === 'line integral') {
     throw new InputError(`"${key}" is for intensities, but "values" is "line integral"`);
