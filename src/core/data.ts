@@ -1,5 +1,5 @@
 import type { Emission } from './emission';
-import type { KSpace } from './kspace';
+import type { KSpace, Trajectory } from './kspace';
 import type { Note } from './note';
 import type { Points } from './points';
 import type { Scan } from './scan';
@@ -7,7 +7,7 @@ import type { Transform } from './transform';
 import type { Volume } from './volume';
 
 /** Everything that can be opened, computed or saved. It is plain data, so it crosses threads. */
-export type Data = Volume | Scan | KSpace | Emission | Transform | Points;
+export type Data = Volume | Scan | KSpace | Trajectory | Emission | Transform | Points;
 
 export type DataKind = Data['kind'];
 

@@ -1,4 +1,3 @@
-import { InputError } from '../core/errors';
 import { ctMethods } from '../ct/methods';
 import type { Method } from '../method/method';
 import { describeParams, type Param } from '../method/params';
@@ -36,16 +35,4 @@ export type MethodInfo = Omit<Method, 'params' | 'run'> & { params: Param[] };
 export function describeMethod(method: Method): MethodInfo {
   const entries = Object.entries(method).filter(([, value]) => typeof value !== 'function');
   return { ...Object.fromEntries(entries), params: describeParams(method.params) } as MethodInfo;
-}
-
-export function findById<T extends { id: string }>(
-  list: readonly T[],
-  id: string,
-  what: string,
-): T {
-  const found = list.find((entry) => entry.id === id);
-  if (found) return found;
-  throw new InputError(
-    `There is no ${what} "${id}"; choose from ${list.map((e) => e.id).join(', ')}.`,
-  );
 }

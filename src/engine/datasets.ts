@@ -2,7 +2,7 @@ import type { Data, DataKind, Opened } from '../core/data';
 import { describeEmission } from '../core/emission';
 import { InputError } from '../core/errors';
 import { formatSize } from '../core/format';
-import { describeKSpace } from '../core/kspace';
+import { describeKSpace, describeTrajectory } from '../core/kspace';
 import type { Note } from '../core/note';
 import type { ScanGeometry } from '../core/scan';
 import type { ImageHeader } from '../core/volume';
@@ -48,6 +48,8 @@ function describe(value: Data | Value): string {
     }
     case 'kspace':
       return describeKSpace(value);
+    case 'trajectory':
+      return describeTrajectory(value);
     case 'emission':
       return describeEmission(value);
     case 'points':

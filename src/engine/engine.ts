@@ -6,7 +6,8 @@ import { copyVolume } from '../gpu/volume';
 import type { Method } from '../method/method';
 import { describeParams } from '../method/params';
 import { Stages } from '../method/stages';
-import { findById, METHODS, SAMPLES } from './catalogue';
+import { findById } from '../core/find';
+import { METHODS, SAMPLES } from './catalogue';
 import { Datasets, type DatasetInfo } from './datasets';
 import { Job, type JobInfo, type JobRequest } from './job';
 
@@ -58,10 +59,22 @@ export class Engine {
     return opened.map((item, index) => this.datasets.add(item, { sample: id, index }));
   }
 
+  /** The parameters with their defaults. A message about one calls it by its label. */
+  checkParams(method: string, params: Record<string, unknown> = {}): Record<string, unknown> {
+    const { params: schema } = findById(this.methods, method, 'method');
+    const labelOf = (key: string): string =>
+      describeParams(schema).find((param) => param.key === key)?.label ?? key;
+    return validate(
+      schema,
+      params,
+      (key) => `"${key in params && key in schema.shape ? labelOf(key) : key}"`,
+    );
+  }
+
   /** Starts a job, after cancelling the one that is running. A faulty request changes nothing. */
   start(request: JobRequest): Job {
     const method = findById(this.methods, request.method, 'method');
-    const params = validate(method.params, request.params ?? {});
+    const params = this.checkParams(method.id, request.params);
     this.checkInputs(method, request.inputs);
 
     const previous = this.job;
@@ -95,7 +108,7 @@ export class Engine {
       return this.start({ ...request, revising: true });
     }
     const { params: schema } = findById(this.methods, request.method, 'method');
-    const params = validate(schema, request.params ?? {});
+    const params = this.checkParams(request.method, request.params);
     const steerable = describeParams(schema).every(
       ({ key, live }) => live || same(params[key], job.info.params[key]),
     );

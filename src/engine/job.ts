@@ -4,6 +4,7 @@ import type { Note } from '../core/note';
 import type { Vec3 } from '../core/vec';
 import type { Gpu } from '../gpu/gpu';
 import type { Context, Inputs, InputKind, Method, Step, Value } from '../method/method';
+import { wordsOf } from '../method/params';
 import type { Stages } from '../method/stages';
 import type { DatasetDetails, Datasets } from './datasets';
 import type { Provenance } from './provenance';
@@ -266,11 +267,11 @@ export class Job {
     const { method, params, notes, outputs, steered = false } = this.info;
     const main = output === Object.keys(outputs)[0];
     return {
-      name: main ? this.method.title : `${this.method.title} ${output}`,
+      name: main ? this.method.title : `${this.method.title} ${wordsOf(output)}`,
       notes: main ? notes : [],
       background: this.info.background,
       origin: {
-        result: { version, method, params, inputs: this.origins, output, complete, steered },
+        result: { version, method, params, inputs: this.origins, output, main, complete, steered },
       },
     };
   }

@@ -14,6 +14,8 @@ export interface Provenance {
   /** The origin of each input as it was at the time, or null if it had none. */
   inputs: Record<string, Origin | null>;
   output: string;
+  /** It is the method's first output. */
+  main: boolean;
   /** False while it is being computed, and if it was stopped early. */
   complete: boolean;
   /** The parameters changed on the way, so a run from the start gives other voxels. */
@@ -32,6 +34,7 @@ const provenanceSchema: z.ZodType<Provenance> = z.strictObject({
   params: z.record(z.string(), z.unknown()),
   inputs: z.record(z.string(), originSchema.nullable()),
   output: z.string(),
+  main: z.boolean(),
   complete: z.boolean(),
   steered: z.boolean(),
 });

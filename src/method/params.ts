@@ -95,6 +95,9 @@ export function describeParams(schema: z.ZodObject): Param[] {
   });
 }
 
-/** The command-line flag of a parameter or input: `centreColumn` is `--centre-column`. */
-export const flagOf = (key: string): string =>
-  `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+/** A name in words: `centreColumn` is "centre column". */
+export const wordsOf = (key: string): string =>
+  key.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+
+/** The command-line flag of a parameter or input, such as `--centre-column`. */
+export const flagOf = (key: string): string => `--${wordsOf(key).replaceAll(' ', '-')}`;

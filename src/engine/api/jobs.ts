@@ -18,6 +18,10 @@ export interface JobsApi {
   subscribe(listener: (state: EngineState) => unknown): void;
   addSample(id: string): Promise<string[]>;
   remove(dataset: string): Promise<void>;
+  /** Closes the outputs of background jobs. */
+  removeBackground(): Promise<void>;
+  /** Throws if the method would refuse these parameters. */
+  checkParams(method: string, params: Record<string, unknown>): void;
   duplicate(dataset: string, name: string): string;
   start(request: JobRequest): void;
   /** Runs a job to its end, whatever that is. */
@@ -46,6 +50,11 @@ export function jobsApi(engine: Engine): JobsApi {
     },
     addSample: (id) => engine.addSample(id),
     remove: (dataset) => engine.remove(dataset),
+    async removeBackground() {
+      for (const { id, background } of engine.datasets.list())
+        if (background) await engine.remove(id);
+    },
+    checkParams: (method, params) => void engine.checkParams(method, params),
     duplicate: (dataset, name) => engine.duplicate(dataset, name),
     complete: (request) => engine.start(request).ended,
     start: (request) => void engine.start(request),

@@ -14,7 +14,9 @@ export interface WorkspaceApi {
   /** Reads and checks a file. Nothing changes until `enterWorkspace`. */
   readWorkspace(blob: Blob, name: string): Promise<PageState>;
   /** Reads and checks the work that this browser kept, if there is any. */
-  readKeptWork(): Promise<PageState | undefined>;
+  readKeptWork(): Promise<{ page: PageState; bytes: number } | undefined>;
+  /** Takes the empty workspace as the one that was read. */
+  readNothing(): void;
   /** Replaces all that is open with the workspace that was read last. */
   enterWorkspace(): Promise<void>;
   /** False if another tab is keeping its work. */
@@ -38,8 +40,14 @@ export function workspaceApi(engine: Engine): WorkspaceApi {
     readWorkspace: (blob, name) => readBlob(blob, name, false),
     async readKeptWork() {
       const blob = await keeper.load();
-      return blob && readBlob(blob, 'The work kept in this browser', true);
+      return (
+        blob && {
+          page: await readBlob(blob, 'The work kept in this browser', true),
+          bytes: blob.size,
+        }
+      );
     },
+    readNothing: () => void (read = { workspace: { page: {}, datasets: [] }, wasKept: false }),
     async enterWorkspace() {
       if (!read) return;
       const { workspace, wasKept } = read;

@@ -1,7 +1,8 @@
 import type { Opened } from '../../core/data';
 import { FileError, InputError } from '../../core/errors';
 import { validate } from '../../core/validate';
-import { findById, METHODS } from '../catalogue';
+import { findById } from '../../core/find';
+import { METHODS } from '../catalogue';
 import type { Engine } from '../engine';
 import type { JobInfo } from '../job';
 import type { Computation, FileInput, RecipeInput } from './recipe';

@@ -7,10 +7,18 @@ export interface MenuEntry {
   onAction(): void;
 }
 
-export function MenuButton({ label, items }: { label: string; items: MenuEntry[] }): ReactNode {
+export function MenuButton({
+  label,
+  items,
+  className = 'quiet',
+}: {
+  label: string;
+  items: MenuEntry[];
+  className?: string;
+}): ReactNode {
   return (
     <MenuTrigger>
-      <Button className="quiet" isDisabled={items.length === 0}>
+      <Button className={className} isDisabled={items.length === 0}>
         {label}
       </Button>
       <Popover className="popover">

@@ -10,7 +10,11 @@ interface PlotProps {
   y: readonly number[];
   xLabel?: string;
   height?: number;
+  /** Another curve to compare with. */
+  second?: { title: string; x: readonly number[]; y: readonly number[] };
 }
+
+const SECOND_COLOUR = '#f0c060';
 
 const AXIS: uPlot.Axis = {
   stroke: '#9ba7b5',
@@ -23,7 +27,7 @@ const AXIS: uPlot.Axis = {
 };
 
 /** One curve, as wide as its container. */
-export function Plot({ title, x, y, xLabel, height = 110 }: PlotProps): ReactNode {
+export function Plot({ title, x, y, xLabel, height = 110, second }: PlotProps): ReactNode {
   const holder = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(undefined);
 
@@ -39,9 +43,13 @@ export function Plot({ title, x, y, xLabel, height = 110 }: PlotProps): ReactNod
         { ...AXIS, size: 20, label: xLabel },
         { ...AXIS, size: 52, space: 22 },
       ],
-      series: [{}, { stroke: '#6cb8ff', width: 1.5 }],
+      series: [
+        {},
+        { stroke: '#6cb8ff', width: 1.5, spanGaps: true },
+        { stroke: SECOND_COLOUR, width: 1.5, spanGaps: true },
+      ],
     };
-    const chart = (plot.current = new uPlot(options, [[], []], element));
+    const chart = (plot.current = new uPlot(options, [[], [], []], element));
     const observer = new ResizeObserver(() =>
       chart.setSize({ width: element.clientWidth, height }),
     );
@@ -53,12 +61,16 @@ export function Plot({ title, x, y, xLabel, height = 110 }: PlotProps): ReactNod
   }, [height, xLabel]);
 
   useEffect(() => {
-    plot.current?.setData([x ? [...x] : y.map((_, index) => index + 1), [...y]]);
-  }, [x, y, height, xLabel]);
+    const curves = [{ x: x ?? y.map((_, index) => index + 1), y }, second ?? { x: [], y: [] }];
+    plot.current?.setData(uPlot.join(curves.map((curve) => [[...curve.x], [...curve.y]])));
+  }, [x, y, second, height, xLabel]);
 
   return (
     <figure style={{ margin: '8px 0' }}>
-      <figcaption className="help">{title}</figcaption>
+      <figcaption className="help">
+        {title}
+        {second && <span style={{ color: SECOND_COLOUR }}> · {second.title}</span>}
+      </figcaption>
       <div ref={holder} role="img" aria-label={`Plot of ${title}`} />
     </figure>
   );

@@ -1,27 +1,40 @@
 import type { ReactNode } from 'react';
 import { Button } from 'react-aria-components';
 import type { JobInfo } from '../../engine/job';
+import { provenanceOf } from '../../engine/provenance';
 import type { Task } from '../../method/method';
+import { Notes } from '../controls/notes';
 import { engine } from '../state/engine';
-import { isActive, runTask } from './task-state';
+import { isActive, useResult } from './setup';
+import { runTask } from './task-state';
+
+const STEERED = {
+  level: 'info',
+  text: 'This result went on from an earlier estimate. “Run from start” gives the one that can be repeated.',
+} as const;
 
 export function JobControls({ task, job }: { task: Task; job?: JobInfo }): ReactNode {
+  const result = provenanceOf(useResult(task)?.origin);
   const paused = job?.state === 'paused';
   const idle = !isActive(job);
+  const steered = idle ? result?.steered : job?.steered;
   return (
-    <div className="buttons">
-      <Button className="primary" onPress={() => void runTask(task)}>
-        Run
-      </Button>
-      <Button isDisabled={idle} onPress={() => void engine.command(paused ? 'resume' : 'pause')}>
-        {paused ? 'Resume' : 'Pause'}
-      </Button>
-      <Button isDisabled={idle} onPress={() => void engine.command('step')}>
-        Step
-      </Button>
-      <Button isDisabled={idle} onPress={() => void engine.command('cancel')}>
-        Cancel
-      </Button>
-    </div>
+    <>
+      <div className="buttons">
+        <Button className="primary" onPress={() => void runTask(task)}>
+          {steered ? 'Run from start' : 'Run'}
+        </Button>
+        <Button isDisabled={idle} onPress={() => void engine.command(paused ? 'resume' : 'pause')}>
+          {paused ? 'Resume' : 'Pause'}
+        </Button>
+        <Button isDisabled={idle} onPress={() => void engine.command('step')}>
+          Step
+        </Button>
+        <Button isDisabled={idle} onPress={() => void engine.command('cancel')}>
+          Cancel
+        </Button>
+      </div>
+      {steered && <Notes notes={[STEERED]} />}
+    </>
   );
 }

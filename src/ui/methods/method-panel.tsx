@@ -2,27 +2,21 @@ import type { ReactNode } from 'react';
 import type { MethodInfo } from '../../engine/catalogue';
 import { formatNumber } from '../../core/format';
 import type { Task } from '../../method/method';
-import { flagOf, type Param } from '../../method/params';
+import { wordsOf, type Param } from '../../method/params';
 import { Notes } from '../controls/notes';
 import { Plot } from '../controls/plot';
 import { ChoiceControl } from '../controls/simple-controls';
 import { useEngine } from '../state/engine';
+import { TuningBar } from '../tuning/tuning-bar';
+import { TuningSections } from '../tuning/tuning-sections';
 import { JobControls } from './job-controls';
 import { ParamControl } from './param-control';
-import {
-  isJobOf,
-  methodInfo,
-  methodsOf,
-  setInput,
-  setMethod,
-  setParams,
-  setupOf,
-  useTasks,
-} from './task-state';
+import { isActive, isJobOf, methodInfo, methodsOf, setupOf, useResult, useTasks } from './setup';
+import { setInput, setMethod, setParams } from './task-state';
 
 /** `fixedMask` is "Fixed mask". */
 function labelOf(name: string): string {
-  const words = flagOf(name).slice(2).replaceAll('-', ' ');
+  const words = wordsOf(name);
   return words[0].toUpperCase() + words.slice(1);
 }
 
@@ -56,13 +50,15 @@ export function MethodPanel({ task, children }: { task: Task; children?: ReactNo
     state.job && isJobOf(setup, state.job) ? state.job : undefined,
   );
 
+  const result = useResult(task);
+
   const control = (param: Param): ReactNode => (
     <ParamControl
       key={param.key}
       param={param}
       value={setup.params[param.key]}
-      chosen={job?.chosen[param.key]}
-      span={job?.spans[param.key]}
+      chosen={setup.report?.chosen[param.key]}
+      span={setup.report?.spans[param.key]}
       onChange={(value) => void setParams(task, { [param.key]: value })}
     />
   );
@@ -79,7 +75,8 @@ export function MethodPanel({ task, children }: { task: Task; children?: ReactNo
         onChange={(id) => setMethod(task, id)}
       />
       <JobControls task={task} job={job} />
-      {Object.entries(job?.metrics ?? {}).map(([name, points]) => (
+      <TuningBar task={task} />
+      {Object.entries(setup.report?.metrics ?? {}).map(([name, points]) => (
         <Plot
           key={name}
           title={`${labelOf(name)}: ${formatNumber(points[points.length - 1])}`}
@@ -94,7 +91,8 @@ export function MethodPanel({ task, children }: { task: Task; children?: ReactNo
         </details>
       )}
       {children}
-      <Notes notes={job?.notes ?? []} />
+      <Notes notes={(isActive(job) && job?.notes.length ? job.notes : result?.notes) ?? []} />
+      <TuningSections task={task} />
     </>
   );
 }

@@ -1,89 +1,78 @@
-import { create } from 'zustand';
 import type { DataKind } from '../../core/data';
-import type { MethodInfo } from '../../engine/catalogue';
-import type { JobInfo, JobRequest } from '../../engine/job';
 import type { Task } from '../../method/method';
-import { datasetInfo, engine, useEngine } from '../state/engine';
+import { datasetInfo, engine, refreshEngineState, useEngine } from '../state/engine';
 import { attempt, dismissError, showError } from '../state/messages';
 import { select } from '../state/selection';
-
-/** What is set in a task's panel. Once it has outputs, every change recomputes them. */
-export type Setup = Required<Pick<JobRequest, 'method' | 'inputs' | 'params' | 'outputs'>> &
-  Pick<JobRequest, 'requested'>;
-
-export const useTasks = create<{ task: Task; setups: Partial<Record<Task, Setup>> }>(() => ({
-  task: 'reconstruct',
-  setups: {},
-}));
-
-export const methodsOf = (task: Task): MethodInfo[] =>
-  useEngine.getState().methods.filter((method) => method.task === task);
-
-export const methodInfo = (id: string): MethodInfo =>
-  useEngine.getState().methods.find((method) => method.id === id) as MethodInfo;
-
-export function setupOf(task: Task, { setups } = useTasks.getState()): Setup {
-  return setups[task] ?? { method: methodsOf(task)[0].id, inputs: {}, params: {}, outputs: {} };
-}
-
-export function changeSetup(task: Task, changes: Partial<Setup>): void {
-  const setup = { ...setupOf(task), ...changes };
-  useTasks.setState(({ setups }) => ({ setups: { ...setups, [task]: setup } }));
-}
-
-const pick = <T>(
-  record: Record<string, T>,
-  keep: (key: string, value: T) => unknown,
-): Record<string, T> =>
-  Object.fromEntries(Object.entries(record).filter(([key, value]) => keep(key, value)));
-
-/** The request that a task's panel stands for: what its method takes, of the data that is open. */
-export function requestOf(task: Task): Setup {
-  const { method, inputs, params, outputs, requested } = setupOf(task);
-  const info = methodInfo(method);
-  return {
-    method,
-    requested,
-    inputs: pick(inputs, (name, id) => name in info.inputs && datasetInfo(id)),
-    params: pick(
-      params,
-      (key, value) => value !== undefined && info.params.some((p) => p.key === key),
-    ),
-    outputs: pick(outputs, (_, id) => datasetInfo(id)),
-  };
-}
+import { useScene } from '../viewer/view-state';
+import { forgetHistory, remember, travel } from './history';
+import {
+  changeSetup,
+  isActive,
+  isJobOf,
+  methodInfo,
+  methodsOf,
+  requestOf,
+  setupOf,
+  useTasks,
+} from './setup';
 
 export function runTask(task: Task): Promise<void> {
   dismissError();
-  return attempt(() => engine.start(requestOf(task)));
+  return attempt(async () => {
+    await engine.start(requestOf(task));
+    await refreshEngineState();
+  });
 }
 
-/** Sets parameters, and recomputes the task's result if it has one. Refused values are put back. */
-export async function setParams(task: Task, changes: Record<string, unknown>): Promise<void> {
-  const { params } = setupOf(task);
-  changeSetup(task, { params: { ...params, ...changes } });
+/** Puts `params` in force, and recomputes the task's result if it has one. False if they are refused. */
+async function applyParams(task: Task, params: Record<string, unknown>): Promise<boolean> {
+  const before = setupOf(task).params;
+  changeSetup(task, { params });
   const request = requestOf(task);
   const { job } = useEngine.getState();
-  if (
-    Object.keys(request.outputs).length === 0 &&
-    !(isActive(job) && job?.method === request.method)
-  )
-    return;
+  const underWay = job && isActive(job) && isJobOf(request, job);
   try {
-    await engine.adjust(request);
+    if (underWay || Object.keys(request.outputs).length > 0) {
+      await engine.adjust({ ...request, focusMm: useScene.getState().crosshairMm });
+    } else {
+      await engine.checkParams(request.method, request.params);
+    }
     dismissError();
+    return true;
   } catch (error) {
-    changeSetup(task, { params });
+    changeSetup(task, { params: before });
     showError(error);
+    return false;
   }
 }
 
+/** Changes parameters, as one step that can be undone. `undefined` restores a default. */
+export async function setParams(task: Task, changes: Record<string, unknown>): Promise<void> {
+  const { params } = setupOf(task);
+  if (await applyParams(task, { ...params, ...changes }))
+    remember(task, params, Object.keys(changes));
+}
+
+export async function undoParams(task: Task, direction: 'undo' | 'redo'): Promise<void> {
+  const params = travel(task, direction, setupOf(task).params);
+  if (params) await applyParams(task, params);
+}
+
+/** Keeps the settings that the new method shares: those with the same control and default. */
 export function setMethod(task: Task, method: string): void {
-  changeSetup(task, { method, outputs: {} });
+  const { method: former, params } = setupOf(task);
+  const controlIn = (id: string, key: string): string =>
+    JSON.stringify(methodInfo(id).params.find((param) => param.key === key));
+  const shared = Object.entries(params).filter(
+    ([key]) => controlIn(former, key) === controlIn(method, key),
+  );
+  forgetHistory(task);
+  changeSetup(task, { method, params: Object.fromEntries(shared), outputs: {}, report: undefined });
 }
 
 export function setInput(task: Task, name: string, dataset: string): void {
-  changeSetup(task, { inputs: { ...setupOf(task).inputs, [name]: dataset }, outputs: {} });
+  const inputs = { ...setupOf(task).inputs, [name]: dataset };
+  changeSetup(task, { inputs, outputs: {}, report: undefined });
 }
 
 /** The task that reconstructs each kind of raw data. */
@@ -95,24 +84,26 @@ const RECONSTRUCTING: Partial<Record<DataKind, Task>> = {
 
 /** Raw data that has just been opened is reconstructed at once, with the default settings. */
 export async function offerInputs(ids: string[]): Promise<void> {
-  for (const { id, kind } of ids.flatMap((opened) => datasetInfo(opened) ?? [])) {
-    const task = RECONSTRUCTING[kind];
-    const method = task && methodsOf(task)[0];
-    if (!method) continue;
-    const [input] = Object.keys(method.inputs);
-    useTasks.setState({ task });
-    changeSetup(task, { method: method.id, inputs: { [input]: id }, params: {}, outputs: {} });
-    return runTask(task);
-  }
+  const opened = ids.flatMap((id) => datasetInfo(id) ?? []);
+  const task = opened.map(({ kind }) => RECONSTRUCTING[kind]).find(Boolean);
+  const method = task && methodsOf(task)[0];
+  if (!method) return;
+  // An image that came with it could be meant for any input, so only other kinds are filled in.
+  const inputs = Object.entries(method.inputs).flatMap(([name, wanted]) => {
+    const dataset = opened.find(({ kind }) => kind !== 'image' && kind === wanted.replace('?', ''));
+    return dataset ? [[name, dataset.id]] : [];
+  });
+  useTasks.setState({ task });
+  forgetHistory(task);
+  changeSetup(task, {
+    method: method.id,
+    inputs: Object.fromEntries(inputs),
+    params: {},
+    outputs: {},
+    report: undefined,
+  });
+  await runTask(task);
 }
-
-export const isActive = (job: JobInfo | undefined): boolean =>
-  job?.state === 'running' || job?.state === 'paused';
-
-/** Whether `job` is the one that `setup` describes, whatever its parameters are now. */
-export const isJobOf = (setup: Setup, job: JobInfo): boolean =>
-  job.method === setup.method &&
-  Object.entries(job.inputs).every(([name, id]) => setup.inputs[name] === id);
 
 // A job's new result becomes the selection, and the dataset that the next change overwrites.
 useEngine.subscribe(({ job }, before) => {
@@ -120,11 +111,13 @@ useEngine.subscribe(({ job }, before) => {
   if (job.error && (job.id !== before.job?.id || !before.job.error)) showError(job.error);
   const { task } = methodInfo(job.method);
   const setup = setupOf(task);
-  const fresh = Object.entries(job.outputs).filter(
-    ([name, id]) => before.job?.outputs[name] !== id && datasetInfo(id),
-  );
-  if (fresh.length === 0 || !isJobOf(setup, job)) return;
-  changeSetup(task, { outputs: job.outputs });
+  if (!isJobOf(setup, job)) return;
+  const { chosen, spans, metrics } = job;
   const [main] = Object.values(job.outputs);
-  if (fresh.some(([, id]) => id === main)) select(main);
+  const known = Object.values(setup.outputs)[0] === main;
+  changeSetup(task, {
+    report: { chosen, spans, metrics },
+    ...(datasetInfo(main) && { outputs: job.outputs }),
+  });
+  if (!known && datasetInfo(main)) select(main);
 });

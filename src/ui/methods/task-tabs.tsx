@@ -2,7 +2,7 @@ import type { ComponentType, ReactNode } from 'react';
 import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
 import type { Task } from '../../method/method';
 import { MethodPanel } from './method-panel';
-import { methodsOf, useTasks } from './task-state';
+import { methodsOf, useTasks } from './setup';
 
 /** `Tools` is what a task needs beyond the controls that its methods' schemas give. */
 const TASKS: readonly { task: Task; title: string; Tools?: ComponentType }[] = [

@@ -5,6 +5,8 @@ import { OpenButtons } from '../files/open-buttons';
 import { SaveMenu } from '../files/save-menu';
 import { useEngine } from '../state/engine';
 import { openSample } from '../state/opening';
+import { KeptWorkButton } from '../workspace/kept-work-button';
+import { WorkspaceMenu } from '../workspace/workspace-menu';
 
 export function TopBar(): ReactNode {
   const { adapter, allocatedBytes, samples } = useEngine();
@@ -21,6 +23,8 @@ export function TopBar(): ReactNode {
       <span className="adapter" data-bytes={allocatedBytes}>
         {adapter?.name} · {formatBytes(allocatedBytes)}
       </span>
+      <KeptWorkButton />
+      <WorkspaceMenu />
       <SaveMenu />
     </header>
   );

@@ -1,0 +1,46 @@
+import { create } from 'zustand';
+import type { Task } from '../../method/method';
+
+type Params = Record<string, unknown>;
+
+interface History {
+  undo: Params[];
+  redo: Params[];
+  /** The last change, which the next may go on from. */
+  last?: { keys: string; at: number };
+}
+
+const MAX_STEPS = 200;
+/** Changes to one control that follow each other this closely are one drag. */
+const SAME_GESTURE_MS = 700;
+
+/** The earlier and later parameters of each task. */
+export const useHistory = create<Partial<Record<Task, History>>>(() => ({}));
+
+/** Records `before`, the parameters from which `keys` have just been changed. */
+export function remember(task: Task, before: Params, keys: string[]): void {
+  const { undo = [], last } = useHistory.getState()[task] ?? {};
+  const change = { keys: keys.join(), at: performance.now() };
+  const goesOn =
+    keys.length === 1 && last?.keys === change.keys && change.at - last.at < SAME_GESTURE_MS;
+  const steps = goesOn ? undo : [...undo, before].slice(-MAX_STEPS);
+  useHistory.setState({ [task]: { undo: steps, redo: [], last: change } });
+}
+
+/** Takes one step from `current`, and gives the parameters there. */
+export function travel(
+  task: Task,
+  direction: 'undo' | 'redo',
+  current: Params,
+): Params | undefined {
+  const history = useHistory.getState()[task];
+  const params = history?.[direction].at(-1);
+  if (!history || !params) return undefined;
+  const back = direction === 'undo' ? 'redo' : 'undo';
+  useHistory.setState({
+    [task]: { [direction]: history[direction].slice(0, -1), [back]: [...history[back], current] },
+  });
+  return params;
+}
+
+export const forgetHistory = (task: Task): void => useHistory.setState({ [task]: undefined });

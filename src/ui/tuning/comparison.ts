@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { create } from 'zustand';
+import type { DatasetInfo } from '../../engine/datasets';
+import { provenanceOf } from '../../engine/provenance';
+import type { Rows } from '../controls/table';
+import { methodInfo } from '../methods/setup';
+import { engine, refreshEngineState } from '../state/engine';
+import { keepStore } from '../workspace/page-state';
+import { describeSettings, showValue } from './settings';
+
+/** The dataset that results are compared with. */
+export const useComparison = create<{ other?: string }>(() => ({}));
+
+keepStore('comparison', useComparison, z.object({ other: z.string().optional() }));
+
+/** Keeps a copy of a result, named by its settings, and makes it the one to compare with. */
+export async function pin(result: DatasetInfo): Promise<void> {
+  const made = provenanceOf(result.origin);
+  const settings = (made && describeSettings(methodInfo(made.method), made.params)) || 'defaults';
+  const other = await engine.duplicate(result.id, `${result.name} · ${settings}`);
+  await refreshEngineState();
+  useComparison.setState({ other });
+}
+
+function settingsOf({ origin }: DatasetInfo): Map<string, string> {
+  const made = provenanceOf(origin);
+  const method = made && methodInfo(made.method);
+  if (!method) return new Map();
+  return new Map([
+    ['Method', method.title],
+    ...method.params.map(
+      (param) => [param.label, showValue(param, made.params[param.key])] as const,
+    ),
+    ['Run', !made.complete ? 'unfinished' : made.steered ? 'continued' : 'from start'],
+  ]);
+}
+
+/** A row for each setting in which two datasets differ. */
+export function differences(first: DatasetInfo, second: DatasetInfo): Rows {
+  const [a, b] = [first, second].map(settingsOf);
+  return [...new Set([...a.keys(), ...b.keys()])]
+    .filter((label) => a.get(label) !== b.get(label))
+    .map((label) => [label, a.get(label), b.get(label)]);
+}

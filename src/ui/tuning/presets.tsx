@@ -1,0 +1,121 @@
+import { useState, type FormEvent, type ReactNode } from 'react';
+import { Button } from 'react-aria-components';
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import type { Task } from '../../method/method';
+import { MenuButton, type MenuEntry } from '../controls/menu-button';
+import { ModalDialog } from '../controls/modal-dialog';
+import { methodInfo, setupOf, useTasks } from '../methods/setup';
+import { setParams } from '../methods/task-state';
+import { describeSettings } from './settings';
+
+interface OwnPreset {
+  method: string;
+  name: string;
+  params: Record<string, unknown>;
+}
+
+const useOwnPresets = create(
+  persist<{ presets: OwnPreset[] }>(() => ({ presets: [] }), {
+    name: 'tomolux-presets',
+    version: 1,
+  }),
+);
+
+function removePreset({ method, name }: Omit<OwnPreset, 'params'>): void {
+  useOwnPresets.setState(({ presets }) => ({
+    presets: presets.filter((preset) => preset.method !== method || preset.name !== name),
+  }));
+}
+
+/** The parameters that suit any data: those with a default of their own. */
+const generalKeys = (method: string): string[] =>
+  methodInfo(method)
+    .params.filter(({ initial }) => initial !== undefined)
+    .map(({ key }) => key);
+
+function OwnPresetsDialog({
+  task,
+  own,
+  onClose,
+}: {
+  task: Task;
+  own: OwnPreset[];
+  onClose(): void;
+}): ReactNode {
+  function save(event: FormEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    const name = String(new FormData(event.currentTarget).get('name')).trim();
+    const { method, params } = setupOf(task);
+    const general = Object.fromEntries(generalKeys(method).map((key) => [key, params[key]]));
+    removePreset({ method, name });
+    useOwnPresets.setState(({ presets }) => ({
+      presets: [...presets, { method, name, params: general }],
+    }));
+    onClose();
+  }
+
+  return (
+    <ModalDialog title="Your presets" onClose={onClose}>
+      <form className="buttons" onSubmit={save}>
+        <input
+          name="name"
+          aria-label="Preset name"
+          placeholder="Name"
+          required
+          pattern=".*\S.*"
+          autoFocus
+        />
+        <Button type="submit" className="primary">
+          Save current settings
+        </Button>
+      </form>
+      <p className="help">
+        Kept in this browser, without what belongs to one scan, such as its axis or grid.
+      </p>
+      {own.map((preset) => (
+        <div key={preset.name} className="field field-line">
+          <label>{preset.name}</label>
+          <Button
+            className="small"
+            aria-label={`Delete ${preset.name}`}
+            onPress={() => removePreset(preset)}
+          >
+            Delete
+          </Button>
+        </div>
+      ))}
+    </ModalDialog>
+  );
+}
+
+export function PresetMenu({ task }: { task: Task }): ReactNode {
+  const method = methodInfo(setupOf(task, useTasks()).method);
+  const own = useOwnPresets().presets.filter((preset) => preset.method === method.id);
+  const [editing, setEditing] = useState(false);
+
+  /** Choosing it gives each of `keys` the preset's value, or its default. */
+  const entry = (title: string, params: Record<string, unknown>, keys: string[]): MenuEntry => ({
+    title,
+    detail: describeSettings(method, params),
+    onAction: () => void setParams(task, Object.fromEntries(keys.map((key) => [key, params[key]]))),
+  });
+  const builtIn = Object.entries(method.presets ?? {});
+  const builtInKeys = builtIn.flatMap(([, params]) => Object.keys(params));
+  const items = [
+    ...builtIn.map(([name, params]) => entry(name, params, builtInKeys)),
+    ...own.map(({ name, params }) => entry(name, params, generalKeys(method.id))),
+    entry('Defaults', {}, generalKeys(method.id)),
+    {
+      title: 'Your presets…',
+      detail: 'Save the current settings, or delete some.',
+      onAction: () => setEditing(true),
+    },
+  ];
+  return (
+    <>
+      <MenuButton label="Presets" className="" items={items} />
+      {editing && <OwnPresetsDialog task={task} own={own} onClose={() => setEditing(false)} />}
+    </>
+  );
+}
