@@ -1,8 +1,7 @@
-import { applyToPoint, fromColumns, invert, type Affine } from '../core/affine';
-import { cornersOf, type Grid } from '../core/grid';
+import { fromColumns, invert, type Affine } from '../core/affine';
 import type { ScanGeometry } from '../core/scan';
 import { viewVectors } from '../core/trajectory';
-import { add, clamp, cross, dot, normalise, radians, scale, subtract } from '../core/vec';
+import { add, cross, dot, normalise, radians, scale, subtract } from '../core/vec';
 
 /**
  * The matrix that takes a world point to (column · w, row · w, w). The divisor w is the point's
@@ -24,25 +23,6 @@ export function projectionMatrix(geometry: ScanGeometry, view: number): Affine {
   const depth = Math.abs(dot(ray, normalise(cross(columnStep, rowStep))));
   const factor = depth / (geometry.sourceToAxis ?? depth);
   return invert(fromColumns(columnStep, rowStep, ray, source)).map((value) => value * factor);
-}
-
-export type RowRange = readonly [first: number, last: number];
-
-/** The detector rows that the voxels of `grid` fall on or between, in any view. */
-export function rowsSeen(geometry: ScanGeometry, grid: Grid): RowRange {
-  const corners = cornersOf(grid);
-  const last = geometry.rows - 1;
-  let [low, high] = [Infinity, -Infinity];
-  for (let view = 0; view < geometry.anglesDeg.length; view++) {
-    const matrix = projectionMatrix(geometry, view);
-    for (const corner of corners) {
-      const [, v, w] = applyToPoint(matrix, corner);
-      if (w <= 0) return [0, last];
-      low = Math.min(low, v / w);
-      high = Math.max(high, v / w);
-    }
-  }
-  return [clamp(Math.floor(low) - 1, 0, last), clamp(Math.ceil(high) + 1, 0, last)];
 }
 
 /** The largest angle, in the plane of rotation, between a measured ray and the central one. */

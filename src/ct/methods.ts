@@ -1,4 +1,22 @@
 import type { Method } from '../method/method';
 import { fdk } from './fdk';
+import { wfbp } from './helical/wfbp';
+import { art } from './iterative/art';
+import { cgls } from './iterative/cgls';
+import { convex } from './iterative/convex';
+import { osSart, sart, sirt } from './iterative/sart';
+import { tv } from './iterative/tv';
+import { simulate } from './simulate/simulate';
 
-export const ctMethods: readonly Method[] = [fdk];
+export const ctMethods: readonly Method[] = [
+  fdk,
+  osSart,
+  sart,
+  sirt,
+  cgls,
+  tv,
+  convex,
+  art,
+  wfbp,
+  simulate,
+];

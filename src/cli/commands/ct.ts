@@ -8,4 +8,15 @@ export const ctCommands: readonly Command[] = [
     arguments: { scan: 'A scan file, or the folder that holds it.' },
     outputs: { image: { kind: 'image', help: 'The volume. Its extension picks the format.' } },
   }),
+  methodCommand({
+    task: 'project',
+    description: 'Simulate an X-ray scan of a volume, as line integrals.',
+    arguments: { volume: 'Attenuation per mm, or Hounsfield units.' },
+    outputs: {
+      projections: {
+        kind: 'scan',
+        help: 'The stack, in the format of its extension; .json writes a scan file beside it.',
+      },
+    },
+  }),
 ];

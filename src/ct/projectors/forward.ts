@@ -2,6 +2,7 @@ import type { ScanGeometry } from '../../core/scan';
 import { product, type Vec3 } from '../../core/vec';
 import type { Gpu } from '../../gpu/gpu';
 import type { DeviceTexture } from '../../gpu/resources';
+import { quantity } from '../../method/params';
 import { rayFlags, type Rays } from './rays';
 
 export const TUNING = { GROUP_COLUMNS: 8, GROUP_ROWS: 8, planes: true };
@@ -25,6 +26,16 @@ export async function createPlanes(gpu: Gpu, size: Vec3): Promise<Planes | undef
   };
   return { textures, copy: (volume) => kernel.run({ ...textures, volume }, size) };
 }
+
+export const stepParam = quantity({
+  label: 'Sampling step',
+  help: 'Between samples of a ray, along the axis nearest to it. Above 1, some voxels are skipped.',
+  unit: 'voxels',
+  min: 0.1,
+  max: 2,
+  initial: 1,
+  advanced: true,
+});
 
 export interface ForwardOptions {
   /** Interpolate in the shader, with the weights that the exact adjoint uses. */

@@ -2,6 +2,7 @@ import { plainGrid } from '../../core/grid';
 import { add, clamp, norm, normalise, vec3 } from '../../core/vec';
 import { makeVolume } from '../../core/volume';
 import { writeMetaImage } from '../../io/formats/metaimage';
+import { randomValues } from '../../solvers/testing/vectors';
 import { volumeOf } from '../../testing/volumes';
 
 /** A body with three inserts, none on a plane of symmetry. */
@@ -139,4 +140,14 @@ export async function scanFiles({ geometry, views }, changes = {}) {
     'scan.json': JSON.stringify(file),
     'stack.mha': new Uint8Array(await writeMetaImage(volume).arrayBuffer()),
   };
+}
+
+/** The scan with normal noise of this standard deviation in its line integrals. */
+export function withNoise(scan, deviation) {
+  const views = scan.views.map((view, index) => {
+    const [a, b] = [1, 2].map((stream) => randomValues(view.length, 2 * index + stream, 1e-9, 1));
+    const normal = (i) => Math.sqrt(-2 * Math.log(a[i])) * Math.cos(2 * Math.PI * b[i]);
+    return view.map((line, i) => line + deviation * normal(i));
+  });
+  return { ...scan, views };
 }

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { defineMethod } from '../../method/method';
+import { convex as solveByConvex } from '../../solvers/convex';
+import { stepParam } from '../projectors/forward';
+import {
+  iterationsParam,
+  iterativeMethod,
+  iterativeParams,
+  relaxationParam,
+  subsetsParam,
+} from './params';
+import { reconstructIteratively } from './reconstruct';
+import { subsetCount } from './sart';
+
+/** The least attenuation of a voxel, as a share of the object's. */
+const LEAST_SHARE = 1e-4;
+
+export const convex = defineMethod({
+  ...iterativeMethod,
+  id: 'convex',
+  title: 'Convex (Poisson)',
+  summary:
+    'The most likely image for the counted photons, by the ordered-subsets convex algorithm.',
+  params: z.strictObject({
+    iterations: iterationsParam(6),
+    subsets: subsetsParam,
+    relaxation: relaxationParam(1),
+    ...iterativeParams,
+    step: stepParam,
+  }),
+  run(gpu, inputs, params, context) {
+    const subsets = subsetCount(inputs.scan.geometry.anglesDeg.length, 24, params.subsets);
+    const relaxation = (): number => context.params().relaxation;
+    return reconstructIteratively(gpu, inputs, params, context, {
+      subsets,
+      step: params.step,
+      holds: { volumes: 3, scans: 1 + 4 / subsets },
+      positive: true,
+      async solver(problem) {
+        const least = LEAST_SHARE * problem.attenuation;
+        return { solver: await solveByConvex(gpu, problem, { relaxation, least }) };
+      },
+    });
+  },
+});

@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import { InputError } from '../../core/errors';
+import { info } from '../../core/note';
+import { clamp } from '../../core/vec';
+import type { Gpu } from '../../gpu/gpu';
+import { defineMethod, type Context } from '../../method/method';
+import { sart as solveBySart } from '../../solvers/sart';
+import { stepParam } from '../projectors/forward';
+import { MAX_VIEWS } from '../projectors/rays';
+import {
+  iterationsParam,
+  iterativeMethod,
+  iterativeParams,
+  nonNegativeParam,
+  relaxationParam,
+  subsetsParam,
+} from './params';
+import { reconstructIteratively, type Plan } from './reconstruct';
+
+const LEAST_SUBSET_VIEWS = 3;
+
+/** The count that was asked for, or up to `usual` subsets that each fit one dispatch. */
+export function subsetCount(views: number, usual: number, given?: number): number {
+  if (given && given > views) {
+    throw new InputError(`${given} subsets are more than the scan’s ${views} views.`);
+  }
+  const fewest = Math.ceil(views / MAX_VIEWS);
+  return given ?? Math.max(fewest, clamp(Math.floor(views / LEAST_SUBSET_VIEWS), 1, usual));
+}
+
+const familyParams = { nonNegative: nonNegativeParam, ...iterativeParams, step: stepParam };
+
+type FamilyParams = { relaxation: number; nonNegative: boolean; step: number };
+
+function sartPlan(gpu: Gpu, context: Context<FamilyParams>, subsets: number): Plan {
+  const { nonNegative, step } = context.params();
+  const relaxation = (): number => context.params().relaxation;
+  return {
+    subsets,
+    step,
+    holds: subsets === 1 ? { volumes: 3, scans: 4 } : { volumes: 2, scans: 2 + 2 / subsets },
+    solver: async (problem) => ({
+      solver: await solveBySart(gpu, problem, { relaxation, nonNegative }),
+      notes: subsets > 1 ? [info(`The views form ${subsets} subsets.`)] : [],
+    }),
+  };
+}
+
+export const osSart = defineMethod({
+  ...iterativeMethod,
+  id: 'os-sart',
+  title: 'OS-SART',
+  summary: 'Corrects the image from a few views at a time. It suits any trajectory.',
+  params: z.strictObject({
+    iterations: iterationsParam(6),
+    subsets: subsetsParam,
+    relaxation: relaxationParam(1),
+    ...familyParams,
+  }),
+  presets: {
+    'Soft tissue': { iterations: 6, relaxation: 0.5 },
+    Bone: { iterations: 15 },
+    'Low dose': { iterations: 5, relaxation: 0.3 },
+    'Sparse view': { iterations: 20 },
+  },
+  run(gpu, inputs, params, context) {
+    const subsets = subsetCount(inputs.scan.geometry.anglesDeg.length, 24, params.subsets);
+    return reconstructIteratively(gpu, inputs, params, context, sartPlan(gpu, context, subsets));
+  },
+});
+
+export const sart = defineMethod({
+  ...iterativeMethod,
+  id: 'sart',
+  title: 'SART',
+  summary: 'Corrects the image from one view at a time, and so needs the fewest passes.',
+  params: z.strictObject({
+    iterations: iterationsParam(4),
+    relaxation: relaxationParam(0.5),
+    ...familyParams,
+  }),
+  run(gpu, inputs, params, context) {
+    const plan = sartPlan(gpu, context, inputs.scan.geometry.anglesDeg.length);
+    return reconstructIteratively(gpu, inputs, params, context, plan);
+  },
+});
+
+export const sirt = defineMethod({
+  ...iterativeMethod,
+  id: 'sirt',
+  title: 'SIRT',
+  summary: 'Corrects the image from all views at once: slow, smooth and steady.',
+  params: z.strictObject({
+    iterations: iterationsParam(50),
+    relaxation: relaxationParam(1.7),
+    ...familyParams,
+  }),
+  run: (gpu, inputs, params, context) =>
+    reconstructIteratively(gpu, inputs, params, context, sartPlan(gpu, context, 1)),
+});

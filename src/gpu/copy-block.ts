@@ -1,0 +1,14 @@
+import type { Vec3 } from '../core/vec';
+import type { Gpu } from './gpu';
+import type { DeviceTexture } from './resources';
+
+/** A texture, and the first texel of a block in it. */
+type Corner = readonly [texture: DeviceTexture, first: Vec3];
+
+export function copyBlock(gpu: Gpu, from: Corner, to: Corner, size: Vec3): void {
+  const [source, target] = [from, to].map(([{ handle }, first]) => ({
+    texture: handle,
+    origin: [...first],
+  }));
+  gpu.device.stream.encoder().copyTextureToTexture(source, target, [...size]);
+}
