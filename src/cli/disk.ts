@@ -1,33 +1,65 @@
-import { openAsBlob } from 'node:fs';
-import { access, constants, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join, resolve, sep } from 'node:path';
-import type { Data, DataKind } from '../core/data';
+import { readdirSync, statSync, type Stats } from 'node:fs';
+import { access, constants, mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, resolve, sep } from 'node:path';
+import type { Data, DataKind, Opened } from '../core/data';
 import { aboutFile, FileError } from '../core/errors';
-import type { Files } from '../io/files';
+import { isAddress, openAddress } from '../io/address';
+import { MAX_FILES, type Files } from '../io/files';
+import type { OpenOptions } from '../io/importer';
+import { open } from '../io/open';
 import { writeData, writerFor, type OutputFile } from '../io/write';
+import { DiskBlob } from './disk-blob';
+import { printNote } from './progress';
 
 /** A path as `Files` spell it. */
 export const treePath = (path: string): string => resolve(path).replaceAll(sep, '/');
 
-const statOf = (path: string): Promise<Awaited<ReturnType<typeof stat>> | undefined> =>
-  stat(path).catch(() => undefined);
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The files below `root`. Links are followed, and each folder is entered once. */
+function filesBelow(root: string): string[] {
+  const files: string[] = [];
+  const entered = new Set<string>();
+  const pending = [root];
+  for (const path of pending) {
+    const stats = statOf(path);
+    if (stats?.isFile() && path !== root) files.push(path);
+    const identity = `${stats?.dev} ${stats?.ino}`;
+    if (!stats?.isDirectory() || entered.has(identity)) continue;
+    entered.add(identity);
+    for (const name of readdirSync(path)) pending.push(`${path}/${name}`);
+    if (pending.length > MAX_FILES)
+      throw new FileError(root, `it holds more than ${MAX_FILES} files`);
+  }
+  return files;
+}
 
 export const diskFiles: Files = {
-  get: async (path) => ((await statOf(path))?.isFile() ? openAsBlob(path) : undefined),
-  async list(folder) {
-    if (!(await statOf(folder))?.isDirectory()) return [];
-    const entries = await readdir(folder, { recursive: true, withFileTypes: true });
-    return entries
-      .filter((entry) => !entry.isDirectory())
-      .map((entry) => treePath(join(entry.parentPath, entry.name)));
+  async get(path) {
+    const stats = statOf(path);
+    return stats?.isFile() ? new DiskBlob(path, 0, stats.size) : undefined;
   },
+  list: (folder) => aboutFile(folder, async () => filesBelow(folder)),
 };
+
+/** Opens a file, a folder, an archive or an address, as the user typed it. */
+export const openInput = (path: string, options: OpenOptions = {}): Promise<Opened[]> =>
+  isAddress(path) ? openAddress(path, options) : open(diskFiles, treePath(path), options);
 
 /** Fails now, and not after the work is done, if a file cannot be made at `path`. */
 export async function checkWritable(path: string): Promise<void> {
   await access(dirname(path), constants.W_OK).catch(() => {
     throw new FileError(path, 'its folder is missing or cannot be written to');
   });
+  if (statOf(path)?.isDirectory() && readdirSync(path).length > 0) {
+    throw new FileError(path, 'this is a folder that holds files already');
+  }
 }
 
 export async function checkOutput(kind: DataKind, path: string): Promise<void> {
@@ -38,16 +70,28 @@ export async function checkOutput(kind: DataKind, path: string): Promise<void> {
 /** Writes all of `files` under other names first, so that a failure leaves no partial output. */
 export async function writeFiles(files: readonly OutputFile[]): Promise<void> {
   const partial = (path: string): string => `${path}.${process.pid}.partial`;
+  const outputOf = ({ path, inOwnFolder }: OutputFile): string =>
+    inOwnFolder ? dirname(path) : path;
+  const outputs = new Set(files.map(outputOf));
   try {
-    for (const { path, blob } of files) {
-      await aboutFile(path, () => writeFile(partial(path), blob.stream()));
+    for (const file of files) {
+      const output = outputOf(file);
+      await aboutFile(file.path, async () => {
+        if (file.inOwnFolder) await mkdir(partial(output), { recursive: true });
+        await writeFile(partial(output) + file.path.slice(output.length), file.blob.stream());
+      });
     }
-    for (const { path } of files) await aboutFile(path, () => rename(partial(path), path));
+    for (const path of outputs) await aboutFile(path, () => rename(partial(path), path));
   } finally {
-    await Promise.all(files.map(({ path }) => rm(partial(path), { force: true })));
+    await Promise.all(
+      [...outputs].map((path) => rm(partial(path), { force: true, recursive: true })),
+    );
   }
 }
 
-/** The files that hold `data` in the format that `path` names. */
-export const filesFor = (data: Data, path: string): Promise<OutputFile[]> =>
-  aboutFile(path, () => writeData(data, treePath(path)));
+/** The files that hold `data` in the format that `path` names. Prints what the format loses. */
+export async function filesFor(data: Data, path: string): Promise<OutputFile[]> {
+  const files = await aboutFile(path, () => writeData(data, treePath(path)));
+  files.flatMap(({ notes = [] }) => notes).forEach(printNote);
+  return files;
+}

@@ -1,11 +1,14 @@
 import { voxelCount, type Grid } from './grid';
 import type { Samples } from './samples';
+import type { Vec3 } from './vec';
 
 export interface Label {
   value: number;
   name: string;
   /** Red, green and blue, from 0 to 255. */
   colour: readonly [number, number, number];
+  /** Other labels may not overwrite it. */
+  locked?: boolean;
 }
 
 /** What is known of an image apart from its voxels. */
@@ -36,6 +39,8 @@ export interface Volume extends ImageHeader {
   kind: 'image';
   /** True values, after any rescaling. Component runs fastest, then x, y, z and frame. */
   data: Samples;
+  /** The first voxel of each slice, in a DICOM series that was read as it is stored. */
+  slicePositionsMm?: readonly Vec3[];
 }
 
 /** A volume of one intensity for each voxel, unless `header` says otherwise. */

@@ -54,3 +54,10 @@ export function channelVolume(
     frames: frames * channels,
   });
 }
+
+/** The red, green and blue of each of `indices`. */
+export function fromPalette(indices: Samples, palette: readonly (readonly number[])[]): Uint8Array {
+  const rgb = new Uint8Array(3 * indices.length);
+  for (let i = 0; i < rgb.length; i++) rgb[i] = palette[indices[Math.floor(i / 3)]]?.[i % 3] ?? 0;
+  return rgb;
+}

@@ -53,5 +53,11 @@ export function hasExtension(path: string, extensions: readonly string[]): boole
 /** Files that systems leave in folders, such as `.DS_Store` and `._proj_01.tif`. */
 export const isHidden = (path: string): boolean => baseName(path).startsWith('.');
 
+export const joinPath = (folder: string, name: string): string =>
+  folder ? `${folder}/${name}` : name;
+
 /** Compares names so that `proj_2` comes before `proj_10`. */
 export const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
+
+/** The most files that one folder or archive may hold. */
+export const MAX_FILES = 200_000;

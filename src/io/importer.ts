@@ -1,11 +1,16 @@
 import type { Opened } from '../core/data';
 import type { Note } from '../core/note';
+import type { ImageHeader } from '../core/volume';
 import type { Source } from './files';
 import type { Ask } from './question';
 
 export interface OpenOptions {
   onProgress?: (share: number) => void;
   ask?: Ask;
+  /** Images whose grids contours and segments may take: DICOM ones if the frame of reference agrees. */
+  references?: readonly ImageHeader[];
+  /** Leaves the slices of a DICOM series as they are stored, however they are spaced. */
+  asStored?: boolean;
 }
 
 /** What the reader of one image is given. */

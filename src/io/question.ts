@@ -9,6 +9,14 @@ export interface Choice {
   suggested: boolean;
 }
 
+interface ChoiceQuestion {
+  /** What is chosen among, which tells the command line the flag that answers. */
+  subject: 'series' | 'structure' | 'level' | 'meaning';
+  help: string;
+  choices: Choice[];
+  several: boolean;
+}
+
 export interface RawLayout {
   size: Vec3;
   spacingMm: Vec3;
@@ -19,9 +27,10 @@ export interface RawLayout {
 
 /** What a reader may need from the user, and what it gets. Both are plain data. */
 interface Questions {
-  /** Series of a folder, or levels of a pyramid. The answer lists places in `choices`. */
-  choice: { question: { choices: Choice[]; several: boolean }; answer: number[] };
-  raw: { question: { blob: Blob; guess: RawLayout }; answer: RawLayout };
+  /** The answer lists places in `choices`. */
+  choice: { question: ChoiceQuestion; answer: number[] };
+  /** `isNamed` tells that the file's name gave the guess, and that its length agrees. */
+  raw: { question: { blob: Blob; guess: RawLayout; isNamed: boolean }; answer: RawLayout };
 }
 
 export type QuestionKind = keyof Questions;

@@ -1,5 +1,7 @@
 import { aboutFile, InputError } from '../core/errors';
 import type { Volume } from '../core/volume';
+import { latin1, readStart } from './binary';
+import { dicomStart } from './dicom/signature';
 import { hasExtension, type Source } from './files';
 import { readMetaImage } from './formats/metaimage';
 import { readNifti } from './formats/nifti';
@@ -7,30 +9,87 @@ import { readNpy } from './formats/npy';
 import { readNrrd } from './formats/nrrd';
 import type { ReadOptions } from './importer';
 
-interface ImageReader {
+interface ImageFormat {
+  name: string;
   extensions: readonly string[];
-  /** Lets a large decoder be fetched only when such a file is opened. */
-  load(): Promise<(source: Source, options: ReadOptions) => Promise<Volume>>;
+  /** Matches the start of such a file, a character for each byte. */
+  signature: RegExp;
+  read(source: Source, options: ReadOptions): Promise<Volume>;
 }
 
-const READERS: readonly ImageReader[] = [
+/** Large decoders are fetched only when such a file is opened. */
+const FORMATS: readonly ImageFormat[] = [
   {
+    name: 'NIfTI',
     extensions: ['.nii', '.nii.gz', '.hdr', '.hdr.gz', '.img', '.img.gz'],
-    load: async () => readNifti,
+    signature: /^([^]{344}n\+1|[^]{4}n\+2)\0/,
+    read: readNifti,
   },
-  { extensions: ['.nrrd', '.nhdr'], load: async () => readNrrd },
-  { extensions: ['.npy'], load: async () => readNpy },
-  { extensions: ['.mha', '.mhd'], load: async () => readMetaImage },
-  { extensions: ['.tif', '.tiff'], load: async () => (await import('./formats/tiff')).readTiff },
-  { extensions: ['.png'], load: async () => (await import('./formats/png')).readPng },
+  { name: 'NRRD', extensions: ['.nrrd', '.nhdr'], signature: /^NRRD00/, read: readNrrd },
+  {
+    name: 'MetaImage',
+    extensions: ['.mha', '.mhd'],
+    signature: /^(ObjectType|NDims) *=/,
+    read: readMetaImage,
+  },
+  { name: 'NumPy', extensions: ['.npy'], signature: /^.NUMPY/, read: readNpy },
+  {
+    name: 'TIFF',
+    extensions: ['.tif', '.tiff', '.btf'],
+    signature: /^(II[*+]\0|MM\0[*+])/,
+    read: async (...given) => (await import('./formats/tiff')).readTiff(...given),
+  },
+  {
+    name: 'PNG',
+    extensions: ['.png'],
+    signature: /^.PNG\r\n/,
+    read: async (source) => (await import('./formats/png')).readPng(source),
+  },
+  {
+    name: 'JPEG',
+    extensions: ['.jpg', '.jpeg'],
+    signature: /^ÿØÿ/,
+    read: async (source) => (await import('./formats/jpeg')).readJpeg(source),
+  },
 ];
 
-export const IMAGE_EXTENSIONS = READERS.flatMap((reader) => reader.extensions);
+export const IMAGE_EXTENSIONS = FORMATS.flatMap((format) => format.extensions);
 
+const SIGNATURE_BYTES = 1024;
+
+const signedFormat = (start: Uint8Array): ImageFormat | undefined =>
+  FORMATS.find(({ signature }) => signature.test(latin1(start)));
+
+/** Says what a file is, if its start shows that it is not what its name claims. */
+function mislabelled(start: Uint8Array, claimed: string): InputError | undefined {
+  if (start.length === 0) return new InputError('the file is empty');
+  const format = signedFormat(start);
+  const [name, extension] =
+    dicomStart(start) === undefined ? [format?.name, format?.extensions[0]] : ['DICOM', '.dcm'];
+  if (name && name !== claimed) {
+    return new InputError(`it is named as ${claimed} but holds ${name}; rename it to ${extension}`);
+  }
+  const isPage = /^\s*<(!doctype )?html/i.test(latin1(start));
+  return isPage ? new InputError(`this is a web page, not ${claimed}`) : undefined;
+}
+
+/** Reads an image of any format but DICOM, by its extension or, with none known, its content. */
 export function readImage(source: Source, options: ReadOptions = {}): Promise<Volume> {
+  const start = (): Promise<Uint8Array> => readStart(source.blob, SIGNATURE_BYTES);
   return aboutFile(source.path, async () => {
-    const reader = READERS.find(({ extensions }) => hasExtension(source.path, extensions));
-    if (!reader) throw new InputError(`this is none of ${IMAGE_EXTENSIONS.join(', ')}`);
-    return (await reader.load())(source, options);
+    const named = FORMATS.find(({ extensions }) => hasExtension(source.path, extensions));
+    if (hasExtension(source.path, ['.dcm'])) {
+      throw mislabelled(await start(), 'DICOM') ?? new InputError('this is no DICOM file');
+    }
+    const format = named ?? signedFormat(await start());
+    if (!format) {
+      const names = FORMATS.map(({ name }) => name).join(', ');
+      throw new InputError(
+        source.blob.size ? `this is none of DICOM, ${names}` : 'the file is empty',
+      );
+    }
+    return format.read(source, options).catch(async (error: unknown) => {
+      throw mislabelled(await start(), format.name) ?? error;
+    });
   });
 }

@@ -1,88 +1,47 @@
 import type { Data, DataKind } from '../core/data';
 import { FileError } from '../core/errors';
-import { bytesOf } from '../core/samples';
-import type { Volume } from '../core/volume';
-import { baseName, hasExtension } from './files';
-import { metaImageHeader, writeMetaImage } from './formats/metaimage';
-import { writeNifti } from './formats/nifti-write';
-import { writeNpy } from './formats/npy';
-import { nrrdHeader } from './formats/nrrd-write';
+import type { Note } from '../core/note';
+import type { ImageHeader } from '../core/volume';
+import { hasExtension } from './files';
+import { IMAGE_WRITERS } from './image-writers';
 import { TRANSFORM_WRITERS } from './transform/formats';
 
 export interface OutputFile {
   path: string;
   blob: Blob;
+  /** What the format could not keep. */
+  notes?: Note[];
+  /** It is one of a series, whose folder is made for it and holds nothing else. */
+  inOwnFolder?: boolean;
 }
 
 export interface Writer<D extends Data = Data> {
   title: string;
   kind: D['kind'];
   extension: string;
+  /** It is picked by its extension only, and is not in the page's menu. */
+  unlisted?: boolean;
+  /** Whether the page offers it for this image. */
+  accepts?(image: ImageHeader): boolean;
   /** The file at `path`, and any that go with it. */
   write(data: D, path: string): Promise<OutputFile[]>;
 }
-
-const gzip = (blob: Blob): Promise<Blob> =>
-  new Response(blob.stream().pipeThrough(new CompressionStream('gzip'))).blob();
-
-const IMAGE_WRITERS: readonly Writer<Volume>[] = [
-  {
-    title: 'NIfTI, compressed',
-    kind: 'image',
-    extension: '.nii.gz',
-    write: async (volume, path) => [{ path, blob: await gzip(writeNifti(volume)) }],
-  },
-  {
-    title: 'NIfTI',
-    kind: 'image',
-    extension: '.nii',
-    write: async (volume, path) => [{ path, blob: writeNifti(volume) }],
-  },
-  {
-    title: 'NRRD, compressed',
-    kind: 'image',
-    extension: '.nrrd',
-    async write(volume, path) {
-      const voxels = await gzip(new Blob([bytesOf(volume.data)]));
-      return [{ path, blob: new Blob([nrrdHeader(volume, 'gzip'), '\n', voxels]) }];
-    },
-  },
-  {
-    title: 'NumPy array',
-    kind: 'image',
-    extension: '.npy',
-    write: async (volume, path) => [{ path, blob: writeNpy(volume) }],
-  },
-  {
-    title: 'MetaImage',
-    kind: 'image',
-    extension: '.mha',
-    write: async (volume, path) => [{ path, blob: writeMetaImage(volume) }],
-  },
-  {
-    title: 'MetaImage, header and data',
-    kind: 'image',
-    extension: '.mhd',
-    async write(volume, path) {
-      const dataPath = path.replace(/mhd$/i, 'raw');
-      return [
-        { path, blob: new Blob([metaImageHeader(volume, baseName(dataPath))]) },
-        { path: dataPath, blob: new Blob([bytesOf(volume.data)]) },
-      ];
-    },
-  },
-];
 
 const WRITERS: readonly Writer[] = [...IMAGE_WRITERS, ...TRANSFORM_WRITERS];
 
 export const writersFor = (kind: DataKind): Writer[] =>
   WRITERS.filter((writer) => writer.kind === kind);
 
-/** The writer that the extension of `path` picks. */
+/** The writer whose extension fits `path` best. A path with none is a folder for a DICOM series. */
 export function writerFor(kind: DataKind, path: string): Writer {
   const writers = writersFor(kind);
-  const writer = writers.find(({ extension }) => hasExtension(path, [extension]));
+  const named = /\.[^/\\]+$/.test(path) ? path : `${path}.dcm`;
+  const [writer] = writers
+    .filter(({ extension }) => hasExtension(named, [extension]))
+    .sort((a, b) => b.extension.length - a.extension.length);
   if (writer) return writer;
+  if (writers.length === 0)
+    throw new FileError(path, `there is no format for data of kind "${kind}"`);
   const known = writers.map(({ extension }) => extension).join(', ');
   throw new FileError(path, `the extension picks the format, and must be one of ${known}`);
 }

@@ -1,3 +1,113 @@
-import type { Command } from 'commander';
+import { Command } from 'commander';
+import type { Opened } from '../../core/data';
+import { FileError } from '../../core/errors';
+import { formatNumber } from '../../core/format';
+import type { OpenOptions } from '../../io/importer';
+import type { Choice } from '../../io/question';
+import { summaryOf } from '../../io/summary';
+import { checkWritable, filesFor, openInput, writeFiles } from '../disk';
+import { addFileFlags, askFlags, findChoice, listChoices, type FileFlags } from '../file-flags';
+import { printLine, printNote, progressReporter } from '../progress';
 
-export const fileCommands: readonly Command[] = [];
+const PATH_HELP = 'A file, a folder, a zip archive or an http(s) address.';
+
+/** Lists of more numbers than this are cut short, except in JSON. */
+const MOST_NUMBERS_SHOWN = 12;
+
+interface Input {
+  opened: Opened;
+  /** All that the path holds, if that is more than one thing. */
+  series: Omit<Choice, 'suggested'>[];
+}
+
+/** The one thing at `path` that the flags pick, or else the likeliest. */
+async function openOne(path: string, flags: FileFlags, options: OpenOptions = {}): Promise<Input> {
+  let offered: Choice[] | undefined;
+  const ask = askFlags(flags, (choices) => (offered = choices));
+  const all = await openInput(path, { ...options, ask, onProgress: progressReporter('Reading') });
+  const series = offered ?? all.map(({ name }) => ({ title: name, details: [] }));
+  const opened = all[flags.series && !offered ? findChoice('--series', flags.series, series) : 0];
+  opened.notes.forEach(printNote);
+  return { opened, series: series.length > 1 && !flags.series ? series : [] };
+}
+
+function plain(value: unknown): string {
+  if (typeof value === 'number') return formatNumber(value, 7);
+  if (Array.isArray(value)) {
+    const shown = value.slice(0, MOST_NUMBERS_SHOWN).map(plain);
+    return [...shown, ...(value.length > shown.length ? ['…'] : [])].join(
+      typeof value[0] === 'object' ? '; ' : ', ',
+    );
+  }
+  if (typeof value !== 'object' || value === null) return String(value).replace(/\p{Cc}/gu, ' ');
+  return Object.entries(value)
+    .filter(([, part]) => part !== undefined)
+    .map(([key, part]) => `${key} ${plain(part)}`)
+    .join(', ');
+}
+
+async function info(path: string, flags: FileFlags & { json?: boolean }): Promise<void> {
+  const { opened, series } = await openOne(path, flags, { asStored: true });
+  const summary = { name: opened.name, ...summaryOf(opened.data) };
+  if (flags.json) {
+    const listed = series.map(({ title, details }) => ({ name: title, details }));
+    console.log(
+      JSON.stringify({
+        ...summary,
+        notes: opened.notes,
+        ...(listed.length > 0 && { series: listed }),
+      }),
+    );
+    return;
+  }
+  for (const [key, value] of Object.entries(summary)) {
+    if (value !== undefined && key !== 'slicePositions')
+      console.log(`${key.padEnd(15)} ${plain(value)}`);
+  }
+  if (series.length > 0)
+    console.log(['Pick another with --series N:', ...listChoices(series).map(plain)].join('\n'));
+}
+
+/** The grid of the image that contours or segments should take. */
+async function referencesAt(path: string | undefined): Promise<OpenOptions['references']> {
+  if (path === undefined) return undefined;
+  const [{ data }] = await openInput(path);
+  if (data.kind !== 'image') throw new FileError(path, '--reference must be an image');
+  return [{ ...data, dicom: undefined }];
+}
+
+async function convert(
+  path: string,
+  out: string,
+  flags: FileFlags & { reference?: string },
+): Promise<void> {
+  await checkWritable(out);
+  const { opened, series } = await openOne(path, flags, {
+    references: await referencesAt(flags.reference),
+  });
+  if (series.length > 0) {
+    printLine(
+      [`Converting "${opened.name}". Pick another with --series N:`, ...listChoices(series)].join(
+        '\n',
+      ),
+    );
+  }
+  await writeFiles(await filesFor(opened.data, out));
+}
+
+export const fileCommands: readonly Command[] = [
+  addFileFlags(new Command('info'))
+    .description('Print the size, position and values of an image or a scan, as it is stored.')
+    .argument('<PATH>', PATH_HELP)
+    .option('--json', 'Print one JSON object.')
+    .action(info),
+  addFileFlags(new Command('convert'))
+    .description('Write an image in another format.')
+    .argument('<PATH>', PATH_HELP)
+    .argument(
+      '<OUT>',
+      'Its extension picks the format. With none, it is a folder for a DICOM series.',
+    )
+    .option('--reference <IMAGE>', 'The image on whose grid an RTSTRUCT is drawn.')
+    .action(convert),
+];

@@ -1,27 +1,11 @@
-import { determinant } from '../../core/affine';
+import { column, determinant } from '../../core/affine';
 import { InputError } from '../../core/errors';
 import { indexToWorld } from '../../core/grid';
 import { bytesOf, sampleTypeOf } from '../../core/samples';
 import type { Volume } from '../../core/volume';
 import { permuteAxes } from '../arrays';
 import { flipRasLps } from '../placement';
-import { DATA_TYPES, HEADER_BYTES, INTENT, RGB_TYPE } from './nifti-codes';
-
-/** Where the fields of a NIfTI-1 header start. */
-const AT = {
-  headerSize: 0,
-  dim: 40,
-  intent: 68,
-  dataType: 70,
-  pixdim: 76,
-  voxelOffset: 108,
-  units: 123,
-  formCodes: 252,
-  quaternion: 256,
-  srow: 280,
-  magic: 344,
-  voxels: 352,
-};
+import { DATA_TYPES, FIRST_VOXEL, INTENT, packHeader, RGB_TYPE } from './nifti-header';
 
 const MAX_EXTENT = 2 ** 15 - 1;
 const SCANNER_FRAME = 1;
@@ -42,13 +26,6 @@ function quaternionOf([xx, xy, xz, yx, yy, yz, zx, zy, zz]: number[]): number[] 
   return best.slice(1).map((part) => part / length);
 }
 
-const INTENTS = {
-  intensity: INTENT.none,
-  labels: INTENT.label,
-  colour: INTENT.colour,
-  vectors: INTENT.vector,
-};
-
 /** Writes NIfTI-1. The qform cannot hold a shear, so the voxel axes must be at right angles. */
 export function writeNifti(volume: Volume): Blob {
   const { grid, frames, content } = volume;
@@ -60,7 +37,7 @@ export function writeNifti(volume: Volume): Blob {
   const planes = isRgb ? 1 : volume.components;
   const data = permuteAxes(volume.data, [planes, volume.data.length / planes], [1, 0]);
   const rank = planes > 1 ? 5 : frames > 1 ? 4 : 3;
-  const dataType = isRgb
+  const dataTypeAndBits = isRgb
     ? [RGB_TYPE, 24]
     : [DATA_TYPES[sampleTypeOf(data)], 8 * data.BYTES_PER_ELEMENT];
 
@@ -70,18 +47,18 @@ export function writeNifti(volume: Volume): Blob {
     (cosine, index) => cosine * (index < 6 ? -1 : 1) * (index % 3 === 2 ? handedness : 1),
   );
 
-  const header = new Uint8Array(AT.voxels);
-  const put = (at: number, values: ArrayBufferView): void => header.set(bytesOf(values), at);
-  put(AT.headerSize, Int32Array.of(HEADER_BYTES.one));
-  put(AT.dim, Int16Array.of(rank, ...grid.size, frames, planes, 1, 1));
-  put(AT.intent, Int16Array.of(isRgb ? INTENT.none : INTENTS[content]));
-  put(AT.dataType, Int16Array.from(dataType));
-  put(AT.pixdim, Float32Array.of(handedness, ...grid.spacingMm, volume.frameIntervalS ?? 1, 1));
-  put(AT.voxelOffset, Float32Array.of(AT.voxels, 1, 0));
-  put(AT.units, Uint8Array.of(MILLIMETRES_AND_SECONDS));
-  put(AT.formCodes, Int16Array.of(SCANNER_FRAME, SCANNER_FRAME));
-  put(AT.quaternion, Float32Array.of(...quaternionOf(rotation), toRas[3], toRas[7], toRas[11]));
-  put(AT.srow, Float32Array.from(toRas));
-  put(AT.magic, new TextEncoder().encode('n+1'));
+  const header = packHeader({
+    dim: [rank, ...grid.size, frames, planes, 1, 1],
+    intent: [INTENT[isRgb ? 'intensity' : content]],
+    dataTypeAndBits,
+    pixdim: [handedness, ...grid.spacingMm, volume.frameIntervalS ?? 1, 1, 1, 1],
+    voxelOffset: [FIRST_VOXEL],
+    slopeAndIntercept: [1, 0],
+    units: [MILLIMETRES_AND_SECONDS],
+    displayMaxAndMin: volume.window?.toReversed() ?? [0, 0],
+    qformAndSformCodes: [SCANNER_FRAME, SCANNER_FRAME],
+    quaternionAndOffset: [...quaternionOf(rotation), ...column(toRas, 3)],
+    srow: toRas,
+  });
   return new Blob([header, bytesOf(data)]);
 }

@@ -1,0 +1,66 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+
+/** The most that one call to the system reads. */
+const READ_BYTES = 2 ** 30;
+
+const STREAM_CHUNK_BYTES = 2 ** 20;
+
+/**
+ * A part of a file on disk, read when it is asked for. Node's own `openAsBlob` reads 64 KiB at a
+ * time and joins the pieces, which takes several times as long and twice the memory. Only the
+ * methods here see the content: do not pass one to `new Blob` or `new Response`.
+ */
+export class DiskBlob extends Blob {
+  constructor(
+    private readonly path: string,
+    private readonly start: number,
+    private readonly length: number,
+  ) {
+    super([]);
+  }
+
+  override get size(): number {
+    return this.length;
+  }
+
+  override slice(start = 0, end = this.length): Blob {
+    const [from, to] = [start, end].map((at) =>
+      at < 0 ? Math.max(0, this.length + at) : Math.min(this.length, at),
+    );
+    return new DiskBlob(this.path, this.start + from, Math.max(0, to - from));
+  }
+
+  override async arrayBuffer(): Promise<ArrayBuffer> {
+    const { buffer } = Buffer.allocUnsafeSlow(this.length);
+    const file = openSync(this.path, 'r');
+    try {
+      for (let at = 0; at < this.length;) {
+        const part = new Uint8Array(buffer, at, Math.min(READ_BYTES, this.length - at));
+        const read = readSync(file, part, { position: this.start + at });
+        if (read === 0) throw new Error('the file changed while it was being read');
+        at += read;
+      }
+    } finally {
+      closeSync(file);
+    }
+    return buffer;
+  }
+
+  override async bytes(): Promise<Uint8Array<ArrayBuffer>> {
+    return new Uint8Array(await this.arrayBuffer());
+  }
+
+  override async text(): Promise<string> {
+    return new TextDecoder().decode(await this.arrayBuffer());
+  }
+
+  override stream(): ReadableStream<Uint8Array<ArrayBuffer>> {
+    let at = 0;
+    return new ReadableStream({
+      pull: async (controller) => {
+        if (at >= this.length) return controller.close();
+        controller.enqueue(await this.slice(at, (at += STREAM_CHUNK_BYTES)).bytes());
+      },
+    });
+  }
+}

@@ -1,0 +1,111 @@
+import { applyToPoint, compose } from '../../core/affine';
+import { InputError } from '../../core/errors';
+import { indexToWorld, worldToIndex, type Grid } from '../../core/grid';
+import { warning } from '../../core/note';
+import type { Samples } from '../../core/samples';
+import { clamp, dot, norm, subtract, vec3, type Vec3 } from '../../core/vec';
+import { makeVolume, type Label, type Volume } from '../../core/volume';
+import type { ReadOptions } from '../importer';
+import type { Attributes } from './attributes';
+import { identityOf } from './image';
+import { LabelCanvas, spareColour } from './label-canvas';
+import { normalOf, type Slice } from './slices';
+import { byPlane, gridBetween, PLAIN_AXES, statedGapMm } from './stack';
+import { forEachFrame } from './values';
+
+const D65_WHITE: Vec3 = [0.95047, 1, 1.08883];
+
+const XYZ_TO_LINEAR_RGB: Vec3[] = [
+  [3.2406, -1.5372, -0.4986],
+  [-0.9689, 1.8758, 0.0415],
+  [0.0557, -0.204, 1.057],
+];
+
+/** sRGB from CIELab as DICOM scales it, to 16 bits. */
+function rgbFromLab([l, a, b]: number[]): Vec3 {
+  const fy = (l / 655.35 + 16) / 116;
+  const f = [fy + (a / 257 - 128) / 500, fy, fy - (b / 257 - 128) / 200];
+  const xyz = vec3((i) => D65_WHITE[i] * (f[i] > 6 / 29 ? f[i] ** 3 : (116 * f[i] - 16) / 903.3));
+  return vec3((channel) => {
+    const linear = clamp(dot(XYZ_TO_LINEAR_RGB[channel], xyz), 0, 1);
+    return Math.round(
+      255 * (linear > 0.0031308 ? 1.055 * linear ** (1 / 2.4) - 0.055 : 12.92 * linear),
+    );
+  });
+}
+
+function labelOf(segment: Attributes, index: number): Label {
+  const value = segment.binary('SegmentNumber')[0] ?? index + 1;
+  const lab = segment.binary('RecommendedDisplayCIELabValue');
+  return {
+    value,
+    name: segment.text('SegmentLabel') ?? `Segment ${value}`,
+    colour: lab.length === 3 ? rgbFromLab(lab) : spareColour(index),
+  };
+}
+
+/** The grid that the frames lie on. Empty frames are often left out, so there may be gaps. */
+function ownGrid(slices: readonly Slice[]): Grid {
+  const planes = byPlane(slices).map(([slice]) => slice);
+  const normal = normalOf(planes[0].axes ?? PLAIN_AXES);
+  const depths = planes.map(({ positionMm = [0, 0, 0] }) => dot(positionMm, normal));
+  const gaps = depths.slice(1).map((depth, i) => depth - depths[i]);
+  const divides = (step: number): boolean =>
+    gaps.every((gap) => gap / step > 0.5 && Math.abs(gap / step - Math.round(gap / step)) < 0.05);
+  const stated = statedGapMm(planes[0]);
+  const step = stated && divides(stated) ? stated : Math.min(...gaps);
+  const steps = Math.round((depths[depths.length - 1] - depths[0]) / step);
+  return gridBetween(planes[0], planes[planes.length - 1], steps + 1);
+}
+
+/** Whether the voxels of `own` are voxels of `image` too, in rows that run the same way. */
+function liesOn(own: Grid, image: Grid): boolean {
+  const toImage = compose(worldToIndex(image), indexToWorld(own));
+  const [columns, rows, depth] = own.size;
+  const corners: Vec3[] = [
+    [columns - 1, 0, 0],
+    [0, rows - 1, 0],
+    [0, 0, depth - 1],
+  ];
+  const isSame = corners.every((corner) => {
+    const index = applyToPoint(toImage, corner);
+    const slice = clamp(Math.round(index[2]), 0, image.size[2] - 1);
+    return norm(subtract(index, [corner[0], corner[1], slice])) < 0.1;
+  });
+  const isAsFine = depth === 1 || Math.abs(Math.abs(toImage[10]) - 1) < 0.01;
+  return isSame && isAsFine && columns === image.size[0] && rows === image.size[1];
+}
+
+/** Reads a DICOM segmentation as a label map, on the grid of its image if that is at hand. */
+export async function readSegments(
+  slices: readonly Slice[],
+  imageGrids: readonly Grid[],
+  options: ReadOptions,
+): Promise<Volume> {
+  const top = slices[0].instance.attributes;
+  if (!slices[0].positionMm && slices.length > 1) {
+    throw new InputError('the frames of this segmentation have no positions');
+  }
+  const own = ownGrid(slices);
+  const grid = imageGrids.find((image) => liesOn(own, image)) ?? own;
+  const labels = top
+    .items('SegmentSequence')
+    .map(labelOf)
+    .filter(({ value }) => value > 0);
+  const type = top.text('SegmentationType');
+  const least = type === 'FRACTIONAL' ? (top.binary('MaximumFractionalValue')[0] ?? 255) / 2 : 1;
+  if (least > 1) options.onNote?.(warning('The segments are fractions, and were cut at one half.'));
+
+  const canvas = new LabelCanvas(grid, labels);
+  function paint(words: Samples, index: number): void {
+    const { positionMm = grid.originMm, group } = slices[index];
+    const start = Math.round(applyToPoint(worldToIndex(grid), positionMm)[2]) * words.length;
+    const [segment = 1] = group('SegmentIdentificationSequence').binary('ReferencedSegmentNumber');
+    for (let i = 0; i < words.length; i++) {
+      if (words[i] >= least) canvas.paint(start + i, type === 'LABELMAP' ? words[i] : segment);
+    }
+  }
+  await forEachFrame(slices, paint, options.onProgress);
+  for (const note of canvas.notes()) options.onNote?.(note);
+  return makeVolume(grid, canvas.data, { content: 'labels', labels, dicom: identityOf(top) });
+}

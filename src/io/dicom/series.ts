@@ -1,0 +1,169 @@
+import { aboutFile, FileError, messageOf } from '../../core/errors';
+import { formatSize } from '../../core/format';
+import type { Grid } from '../../core/grid';
+import type { ImageHeader, Volume } from '../../core/volume';
+import type { Candidate } from '../candidate';
+import { baseName, naturalOrder } from '../files';
+import type { ReadOptions } from '../importer';
+import { readSeries, seriesHeader } from './image';
+import type { Instance } from './instance';
+import { readSegments } from './segments';
+import { canStack, slicesOf, type Slice } from './slices';
+import { stackOf } from './stack';
+import { drawnOn, readStructures } from './structures';
+
+/** The files that make one volume. A structure set has no slices. */
+interface Series {
+  instance: Instance;
+  slices: Slice[];
+  /** Why one of its files cannot be read. */
+  fault?: FileError;
+}
+
+/** Each file of these modalities is a picture or a volume of its own. */
+const STANDING_ALONE = ['CR', 'DX', 'MG', 'RTIMAGE', 'RTDOSE', 'SEG', 'US', 'XA', 'RF'];
+
+const modalityOf = ({ attributes }: Instance): string => attributes.text('Modality') ?? 'DICOM';
+
+const seriesUid = ({ attributes }: Instance): string => attributes.text('SeriesInstanceUID') ?? '';
+
+/** Slices of one series still differ in kind by their echo, or as magnitude and phase. */
+function kindOf(slice: Slice): string {
+  const { instance, format, positionMm } = slice;
+  const { attributes, path } = instance;
+  const isDosePlane = modalityOf(instance) === 'RTDOSE' && format.frames === 1;
+  const standsAlone =
+    (format.frames > 1 && !positionMm) ||
+    (STANDING_ALONE.includes(modalityOf(instance)) && !isDosePlane);
+  if (standsAlone) return path;
+  const [echo] = slice.group('MREchoSequence').binary('EffectiveEchoTime');
+  const part = /\\(P|PHASE|R|REAL|I|IMAGINARY|LOCALIZER)(\\|$)/.exec(
+    attributes.text('ImageType') ?? '',
+  );
+  return [seriesUid(instance), echo ?? attributes.text('EchoNumbers'), part?.[1]].join();
+}
+
+const isImage = ({ attributes, pixels }: Instance): boolean =>
+  pixels !== undefined ||
+  (attributes.binary('BitsAllocated').length > 0 && attributes.binary('Rows').length > 0) ||
+  (['CT', 'PT'].includes(attributes.text('Modality') ?? '') &&
+    attributes.text('ImagePositionPatient') !== undefined);
+
+function groupSeries(instances: readonly Instance[]): Series[] {
+  const byKind = new Map<string, Series[]>();
+  const faulty: Series[] = [];
+  for (const instance of instances.filter(isImage)) {
+    try {
+      for (const slice of slicesOf(instance)) {
+        const kind = kindOf(slice);
+        const alike = byKind.get(kind) ?? [];
+        const series = alike.find(({ slices }) => canStack(slices[0], slice));
+        if (series) series.slices.push(slice);
+        else byKind.set(kind, [...alike, { instance, slices: [slice] }]);
+      }
+    } catch (error) {
+      faulty.push({ instance, slices: [], fault: new FileError(instance.path, messageOf(error)) });
+    }
+  }
+  const all = [...byKind.values()].flat();
+  // A series with a damaged file is refused as a whole, since the gap would be filled in.
+  for (const damaged of faulty) {
+    const own = all.filter(({ instance }) => seriesUid(instance) === seriesUid(damaged.instance));
+    for (const series of own) series.fault ??= damaged.fault;
+    if (own.length === 0) all.push(damaged);
+  }
+  const structureSets = instances.filter((instance) => modalityOf(instance) === 'RTSTRUCT');
+  return [...all, ...structureSets.map((instance) => ({ instance, slices: [] }))];
+}
+
+export const isLabels = (instance: Instance): boolean =>
+  ['SEG', 'RTSTRUCT'].includes(modalityOf(instance));
+
+/** The grids that a label map may take: one that the user gave, its own image's, any in its frame. */
+function gridsFor({ attributes }: Instance, all: Series[], open: readonly ImageHeader[]): Grid[] {
+  const drawn = drawnOn(attributes);
+  const frame = drawn.frame ?? attributes.text('FrameOfReferenceUID');
+  const named =
+    drawn.series ?? attributes.item('ReferencedSeriesSequence')?.text('SeriesInstanceUID');
+  const beside = all
+    .filter(
+      ({ instance, slices }) =>
+        !isLabels(instance) && modalityOf(instance) !== 'RTDOSE' && slices.length > 1,
+    )
+    .sort((a, b) => b.slices.length - a.slices.length)
+    .map(({ slices }) => seriesHeader(slices));
+  const images = [...beside, ...open].filter(({ grid }) => grid.size[2] > 1);
+  return [
+    ...images.filter(({ dicom }) => !dicom),
+    ...images.filter(({ dicom }) => named && dicom?.SeriesInstanceUID === named),
+    ...images.filter(({ dicom }) => frame && dicom?.FrameOfReferenceUID === frame),
+  ].map(({ grid }) => grid);
+}
+
+function read(
+  { instance, slices, fault }: Series,
+  all: Series[],
+  options: ReadOptions,
+): Promise<Volume> {
+  return aboutFile(instance.path, async () => {
+    if (fault) throw fault;
+    if (!isLabels(instance)) return readSeries(slices, options);
+    const grids = gridsFor(instance, all, options.references ?? []);
+    return slices.length > 0
+      ? readSegments(slices, grids, options)
+      : readStructures(instance.attributes, grids, options);
+  });
+}
+
+function nameOf({ instance }: Series): string {
+  const { attributes, path } = instance;
+  const description = attributes.text('SeriesDescription') ?? attributes.text('StructureSetLabel');
+  const number = attributes.text('SeriesNumber');
+  const rest = description ?? (number ? `series ${number}` : baseName(path));
+  return rest.startsWith(modalityOf(instance)) ? rest : `${modalityOf(instance)} ${rest}`;
+}
+
+function detailsOf({ instance, slices, fault }: Series): string[] {
+  const { attributes } = instance;
+  const details = [
+    attributes.text('PatientName')?.replace(/\^+/g, ' ').trim() || attributes.text('PatientID'),
+    attributes.text('StudyDate')?.replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3'),
+    attributes.text('SeriesNumber')?.replace(/^/, 'series '),
+  ];
+  if (fault) details.push(`damaged: ${baseName(fault.path)}`);
+  else if (!isLabels(instance)) {
+    const { grid, frames } = stackOf(slices);
+    details.push(formatSize(grid.size), frames > 1 ? `${frames} frames` : undefined);
+  }
+  return details.filter((detail) => detail !== undefined);
+}
+
+function byStudyAndNumber(a: Series, b: Series): number {
+  const [first, second] = [a, b].map(({ instance: { attributes, path } }) =>
+    [
+      ...(['PatientID', 'StudyDate', 'StudyInstanceUID', 'SeriesNumber'] as const).map((keyword) =>
+        attributes.text(keyword),
+      ),
+      path,
+    ].join(' '),
+  );
+  return Number(isLabels(a.instance)) - Number(isLabels(b.instance)) || naturalOrder(first, second);
+}
+
+/** The volumes that DICOM files make. Files in `around` only lend their grids to label maps. */
+export function dicomCandidates(
+  instances: readonly Instance[],
+  around: readonly Instance[] = [],
+): Candidate[] {
+  const own = groupSeries(instances).sort(byStudyAndNumber);
+  const all = [...own, ...groupSeries(around)];
+  return own.map((series) => ({
+    name: nameOf(series),
+    details: detailsOf(series),
+    paths: [...new Set([series, ...series.slices].map(({ instance }) => instance.path))],
+    role:
+      isLabels(series.instance) || modalityOf(series.instance) === 'RTDOSE' ? 'overlay' : 'series',
+    slices: series.slices.length,
+    read: (options) => read(series, all, options),
+  }));
+}

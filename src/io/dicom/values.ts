@@ -1,0 +1,139 @@
+import { aboutFile, InputError } from '../../core/errors';
+import { SAMPLE_ARRAYS, sampleTypeOf, type Samples, type SampleType } from '../../core/samples';
+import { clamp } from '../../core/vec';
+import { integerTypeFor, isFloat } from '../arrays';
+import { allocate } from '../binary';
+import { frameReader } from './frames';
+import type { Slice } from './slices';
+
+/** Maps stored values from `first` on to one value, or to red, green and blue. */
+interface Lookup {
+  first: number;
+  tables: number[][];
+}
+
+function lookupOf({ instance: { attributes }, format }: Slice): Lookup | undefined {
+  const isPalette = format.photometric === 'PALETTE COLOR';
+  const holder = isPalette ? attributes : attributes.item('ModalityLUTSequence');
+  if (!holder) return undefined;
+  const [entries, first, bits] = holder.binary(
+    isPalette ? 'RedPaletteDescriptor' : 'LUTDescriptor',
+  );
+  const keywords = isPalette
+    ? (['RedPaletteData', 'GreenPaletteData', 'BluePaletteData'] as const)
+    : (['LUTData'] as const);
+  let tables = keywords.map((keyword) => holder.binary(keyword));
+  if (tables.some((table) => table.length === 0)) {
+    throw new InputError('its lookup table is missing, or is of the segmented kind');
+  }
+  if (bits === 8 && tables[0].length < (entries || 2 ** 16)) {
+    tables = tables.map((words) => words.flatMap((word) => [word & 255, word >> 8]));
+  }
+  if (isPalette && tables.some((table) => table.some((level) => level > 255))) {
+    tables = tables.map((table) => table.map((level) => level >> 8));
+  }
+  return { first: format.signed ? (first << 16) >> 16 : first, tables };
+}
+
+export const componentsOf = ({ format }: Slice): number =>
+  format.photometric === 'PALETTE COLOR' ? 3 : format.samples;
+
+/** The type to try first. Sixteen bits with an intercept nearly always fit `int16`. */
+function likelyType(slices: readonly Slice[]): SampleType {
+  const [{ format, instance }] = slices;
+  if (format.photometric === 'PALETTE COLOR') return 'uint8';
+  if (format.word.startsWith('float')) return format.word;
+  if (instance.attributes.item('ModalityLUTSequence')) return 'uint16';
+  if (slices.some(({ slope, intercept }) => slope % 1 || intercept % 1)) return 'float32';
+  if (slices.some(({ intercept }) => intercept < 0)) return 'int16';
+  const levels = 2 ** format.bitsStored;
+  return format.signed
+    ? integerTypeFor(-levels / 2, levels / 2 - 1)
+    : integerTypeFor(0, levels - 1);
+}
+
+/**
+ * Writes slope · stored + intercept, where a stored value is the low bits of its word. Returns
+ * whether `target` could hold every value.
+ */
+function writeRescaled(
+  words: Samples,
+  { format, slope, intercept }: Slice,
+  target: Samples,
+): boolean {
+  const unused = 32 - format.bitsStored;
+  const { signed } = format;
+  let fits = true;
+  for (let i = 0; i < words.length; i++) {
+    const stored = signed ? (words[i] << unused) >> unused : (words[i] << unused) >>> unused;
+    const value = stored * slope + intercept;
+    target[i] = value;
+    if (target[i] !== value) fits = false;
+  }
+  return fits || isFloat(target);
+}
+
+function writeLookedUp(
+  words: Samples,
+  slice: Slice,
+  { first, tables }: Lookup,
+  target: Samples,
+): void {
+  const stored = new Int32Array(words.length);
+  writeRescaled(words, { ...slice, slope: 1, intercept: -first }, stored);
+  for (const [component, table] of tables.entries()) {
+    for (let i = 0; i < stored.length; i++) {
+      target[i * tables.length + component] = table[clamp(stored[i], 0, table.length - 1)];
+    }
+  }
+}
+
+/** Writes the true values of a slice. Returns whether `target` could hold them. */
+function writeValues(words: Samples, slice: Slice, target: Samples): boolean {
+  const lookup = lookupOf(slice);
+  if (lookup) writeLookedUp(words, slice, lookup, target);
+  else if (isFloat(words)) target.set(words.map((value) => value * slice.slope + slice.intercept));
+  else return writeRescaled(words, slice, target);
+  return true;
+}
+
+/** Calls `use` with the stored words of each slice, reading each file once. */
+export async function forEachFrame(
+  slices: readonly Slice[],
+  use: (words: Samples, index: number) => void,
+  onProgress?: (share: number) => void,
+): Promise<void> {
+  const byFile = new Map(slices.map(({ instance }) => [instance, [] as number[]]));
+  slices.forEach(({ instance }, index) => byFile.get(instance)?.push(index));
+  let done = 0;
+  for (const [instance, indices] of byFile) {
+    await aboutFile(instance.path, async () => {
+      const read = await frameReader(instance, slices[indices[0]].format);
+      for (const index of indices) {
+        use(await read(slices[index].frame), index);
+        onProgress?.(++done / slices.length);
+      }
+    });
+  }
+}
+
+/** The true values of `slices`, one after another, in the smallest type that holds them. */
+export async function readValues(
+  slices: readonly Slice[],
+  onProgress?: (share: number) => void,
+): Promise<Samples> {
+  const { columns, rows } = slices[0].format;
+  const length = columns * rows * componentsOf(slices[0]);
+  // Nothing is allocated until a first frame has shown that the header tells the truth.
+  let data: Samples | undefined;
+  const store = (words: Samples, index: number): void => {
+    data ??= allocate([length, slices.length], likelyType(slices));
+    while (
+      !writeValues(words, slices[index], data.subarray(index * length, (index + 1) * length))
+    ) {
+      data = new SAMPLE_ARRAYS[sampleTypeOf(data) === 'int32' ? 'float64' : 'int32'](data);
+    }
+  };
+  await forEachFrame(slices, store, onProgress);
+  return data as Samples;
+}

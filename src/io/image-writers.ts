@@ -1,0 +1,139 @@
+import { zipSync } from 'fflate';
+import { formatNumber } from '../core/format';
+import { info, warning, type Note } from '../core/note';
+import { bytesOf } from '../core/samples';
+import type { Volume } from '../core/volume';
+import { baseName } from './files';
+import { metaImageHeader } from './formats/metaimage';
+import { writeNifti } from './formats/nifti-write';
+import { writeNpy } from './formats/npy';
+import { nrrdHeader } from './formats/nrrd-write';
+import { writeTiff } from './formats/tiff-write';
+import { planeShearDeg, resampled, rightAngledGrid, shearDeg } from './regrid';
+import type { OutputFile, Writer } from './write';
+
+/** Less shear than this is rounding in a header. */
+const LEAST_SHEAR_DEG = 0.05;
+
+const gzip = (blob: Blob): Promise<Blob> =>
+  new Response(blob.stream().pipeThrough(new CompressionStream('gzip'))).blob();
+
+const voxelsOf = (volume: Volume): Blob => new Blob([bytesOf(volume.data)]);
+
+/** `volume` with its axes at right angles, if it has a `shear` that the format cannot hold. */
+function squared(volume: Volume, shear: number): { volume: Volume; notes: Note[] } {
+  if (shear < LEAST_SHEAR_DEG) return { volume, notes: [] };
+  const text =
+    `The voxel axes are ${formatNumber(shear, 3)}° off a right angle, which readers of this format ` +
+    'refuse or misplace, so the image was resampled. NRRD and MetaImage keep it as it is.';
+  return { volume: resampled(volume, rightAngledGrid(volume.grid)), notes: [warning(text)] };
+}
+
+async function niftiFiles(given: Volume, path: string): Promise<OutputFile[]> {
+  const { volume, notes } = squared(given, shearDeg(given.grid));
+  const blob = writeNifti(volume);
+  return [{ path, blob: /gz$/i.test(path) ? await gzip(blob) : blob, notes }];
+}
+
+/** A header at `path`, and the voxels in a `.raw` file beside it. */
+function detached(header: (volume: Volume, dataFile: string) => string): Writer<Volume>['write'] {
+  return async (volume, path) => {
+    const dataPath = path.replace(/\w+$/, 'raw');
+    return [
+      { path, blob: new Blob([header(volume, baseName(dataPath))]) },
+      { path: dataPath, blob: voxelsOf(volume) },
+    ];
+  };
+}
+
+/** The slices of a derived series, in the folder at `path`. */
+async function dicomFolder(given: Volume, path: string): Promise<OutputFile[]> {
+  const { writeDicomSeries } = await import('./dicom/write-series');
+  // Slices may lean, as from a tilted gantry, but each must be a rectangle.
+  const { volume, notes } = squared(given, planeShearDeg(given.grid));
+  const series = writeDicomSeries(volume, baseName(path).replace(/\.(dcm|zip)$/i, ''));
+  return series.slices.map((blob, index) => ({
+    path: `${path}/${String(index + 1).padStart(5, '0')}.dcm`,
+    blob,
+    notes: index === 0 ? [...notes, ...series.notes] : [],
+    inOwnFolder: true,
+  }));
+}
+
+const WRITERS: readonly Omit<Writer<Volume>, 'kind'>[] = [
+  { title: 'NIfTI, compressed', extension: '.nii.gz', write: niftiFiles },
+  { title: 'NIfTI', extension: '.nii', write: niftiFiles },
+  {
+    title: 'NRRD, compressed',
+    extension: '.nrrd',
+    write: async (volume, path) => [
+      { path, blob: new Blob([nrrdHeader(volume, 'gzip'), '\n', await gzip(voxelsOf(volume))]) },
+    ],
+  },
+  {
+    title: 'NRRD, header and data',
+    extension: '.nhdr',
+    unlisted: true,
+    write: detached((volume, dataFile) => `${nrrdHeader(volume, 'raw')}data file: ${dataFile}\n`),
+  },
+  {
+    title: 'MetaImage',
+    extension: '.mha',
+    write: async (volume, path) => [
+      { path, blob: new Blob([metaImageHeader(volume, 'LOCAL'), bytesOf(volume.data)]) },
+    ],
+  },
+  { title: 'MetaImage, header and data', extension: '.mhd', write: detached(metaImageHeader) },
+  {
+    title: 'DICOM series, zipped',
+    extension: '.zip',
+    accepts: ({ content }) => content !== 'vectors',
+    async write(volume, path) {
+      const files = await dicomFolder(volume, path);
+      const entries = files.map(async (file) => [
+        baseName(file.path),
+        new Uint8Array(await file.blob.arrayBuffer()),
+      ]);
+      const archive = zipSync(Object.fromEntries(await Promise.all(entries)), { level: 0 });
+      return [{ path, blob: new Blob([bytesOf(archive)]), notes: files[0].notes }];
+    },
+  },
+  {
+    title: 'DICOM series',
+    extension: '.dcm',
+    unlisted: true,
+    async write(volume, path) {
+      const files = await dicomFolder(volume, path);
+      const isOneFile = files.length === 1 && /\.dcm$/i.test(path);
+      return isOneFile ? [{ ...files[0], path, inOwnFolder: false }] : files;
+    },
+  },
+  ...['.tif', '.tiff'].map((extension) => ({
+    title: 'TIFF stack',
+    extension,
+    unlisted: extension === '.tiff',
+    write: async (volume: Volume, path: string) => [
+      {
+        path,
+        blob: writeTiff(volume),
+        notes: [info('TIFF keeps the voxel size, but no position or direction.')],
+      },
+    ],
+  })),
+  {
+    title: 'NumPy array',
+    extension: '.npy',
+    write: async (volume, path) => [
+      {
+        path,
+        blob: writeNpy(volume),
+        notes: [info('A NumPy array keeps no voxel size, position or direction.')],
+      },
+    ],
+  },
+];
+
+export const IMAGE_WRITERS = WRITERS.map((writer): Writer<Volume> => ({
+  ...writer,
+  kind: 'image',
+}));
