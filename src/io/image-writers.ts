@@ -4,7 +4,7 @@ import { info, warning, type Note } from '../core/note';
 import { bytesOf } from '../core/samples';
 import type { Volume } from '../core/volume';
 import { baseName } from './files';
-import { metaImageHeader } from './formats/metaimage';
+import { metaImageHeader, writeMetaImage } from './formats/metaimage';
 import { writeNifti } from './formats/nifti-write';
 import { writeNpy } from './formats/npy';
 import { nrrdHeader } from './formats/nrrd-write';
@@ -79,9 +79,7 @@ const WRITERS: readonly Omit<Writer<Volume>, 'kind'>[] = [
   {
     title: 'MetaImage',
     extension: '.mha',
-    write: async (volume, path) => [
-      { path, blob: new Blob([metaImageHeader(volume, 'LOCAL'), bytesOf(volume.data)]) },
-    ],
+    write: async (volume, path) => [{ path, blob: writeMetaImage(volume) }],
   },
   { title: 'MetaImage, header and data', extension: '.mhd', write: detached(metaImageHeader) },
   {

@@ -4,6 +4,7 @@ import type { Note } from '../core/note';
 import type { ImageHeader } from '../core/volume';
 import { hasExtension } from './files';
 import { IMAGE_WRITERS } from './image-writers';
+import { scanWriters } from './scan/write-scan';
 import { TRANSFORM_WRITERS } from './transform/formats';
 
 export interface OutputFile {
@@ -27,7 +28,11 @@ export interface Writer<D extends Data = Data> {
   write(data: D, path: string): Promise<OutputFile[]>;
 }
 
-const WRITERS: readonly Writer[] = [...IMAGE_WRITERS, ...TRANSFORM_WRITERS];
+const WRITERS: readonly Writer[] = [
+  ...IMAGE_WRITERS,
+  ...scanWriters(IMAGE_WRITERS),
+  ...TRANSFORM_WRITERS,
+];
 
 export const writersFor = (kind: DataKind): Writer[] =>
   WRITERS.filter((writer) => writer.kind === kind);

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors';
 import type { Grid } from '../../core/grid';
-import { sampleTypeOf } from '../../core/samples';
+import { bytesOf, sampleTypeOf } from '../../core/samples';
 import type { Volume } from '../../core/volume';
 import { isGzip, latin1, readStart } from '../binary';
 import { channelVolume } from '../channels';
@@ -127,4 +127,8 @@ export function metaImageHeader(volume: Volume, dataFile: string): string {
     `ElementType = ${ELEMENT_TYPES[sampleTypeOf(volume.data)]}`,
     `ElementDataFile = ${dataFile}\n`,
   ].join('\n');
+}
+
+export function writeMetaImage(volume: Volume): Blob {
+  return new Blob([metaImageHeader(volume, 'LOCAL'), bytesOf(volume.data)]);
 }

@@ -31,7 +31,7 @@ const TYPE_CODES: Record<StoredType, string> = {
 const MAX_HEADER_BYTES = 1 << 16;
 
 /** The layout's extents are NumPy's shape, slowest axis first. */
-async function readHeader(blob: Blob): Promise<Layout & { fortranOrder: boolean }> {
+export async function readNpyHeader(blob: Blob): Promise<Layout & { fortranOrder: boolean }> {
   const start = await readStart(blob, MAX_HEADER_BYTES);
   if (start.length < 12 || latin1(start.subarray(1, 6)) !== 'NUMPY') {
     throw new InputError('this is no NumPy file: it does not start with "NUMPY"');
@@ -56,7 +56,7 @@ function hasChannels([first, ...others]: number[], type: StoredType): boolean {
 
 /** Reads an array as (frame, z, y, x), with any of the leading axes left out. */
 export async function readNpy({ blob }: Source, options: ReadOptions): Promise<Volume> {
-  const layout = await readHeader(blob);
+  const layout = await readNpyHeader(blob);
   const stored = await readVoxels([blob], layout, options);
   const shape = layout.extents;
   const data = layout.fortranOrder
