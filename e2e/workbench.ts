@@ -68,13 +68,20 @@ export async function drop(page, ...files) {
   }
 }
 
-/** Saves the selected dataset in the format with this title, and returns the file's path. */
-export async function save(page, title) {
+/** The path of the file that `action` downloads. */
+export async function downloaded(page, action) {
   const downloading = page.waitForEvent('download');
-  await button(page, 'Save').click();
-  await page.getByRole('menuitem', { name: title, exact: true }).click();
+  await action();
   const download = await downloading;
   const path = join(scratchFolder(), download.suggestedFilename());
   await download.saveAs(path);
   return path;
 }
+
+export async function fromMenu(page, menu, item) {
+  await button(page, menu).click();
+  await page.getByRole('menuitem', { name: item, exact: true }).click();
+}
+
+/** Saves the selected dataset in the format with this title, and returns the file's path. */
+export const save = (page, title) => downloaded(page, () => fromMenu(page, 'Save', title));

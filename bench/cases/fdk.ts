@@ -81,7 +81,7 @@ async function* fdkCase(
   const request = (): JobRequest => ({
     method: 'fdk',
     inputs: { scan: datasets.add({ name, data: { ...scan }, notes: [] }) },
-    params: { size: grid.size, voxel: grid.spacingMm[0] },
+    params: { size: grid.size, voxel: grid.spacingMm[0], fieldMask: 'off' },
     outputs: { image },
   });
   const check = (): Promise<string> => checkBall(gpu, datasets.value(image) as GpuVolume);

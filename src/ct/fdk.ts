@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { voxelCount } from '../core/grid';
 import { createGpuVolume } from '../gpu/volume';
 import { defineMethod } from '../method/method';
-import { choice, quantity } from '../method/params';
+import { choice } from '../method/params';
 import { createBackprojector } from './backproject';
 import { fieldGeometry } from './corrections/field-of-view';
 import { correctionParams } from './corrections/params';
@@ -10,6 +10,7 @@ import { prepareScan } from './corrections/prepare';
 import { choosePadding } from './corrections/truncation';
 import { checkFdkTrajectory } from './fdk-trajectory';
 import { filteredViews } from './filtered-views';
+import { filterParams } from './filter-response';
 import { uprightGeometry } from './geometry';
 import { boxParams, gridParams, outputGrid } from './output-grid';
 import { redundancyOf } from './redundancy';
@@ -19,26 +20,7 @@ import { previewSlices } from './slice-preview';
 const THIN_VOXELS = 4;
 
 const params = z.strictObject({
-  filter: choice({
-    label: 'Filter',
-    help: 'Ram-Lak is the sharpest and noisiest; each one after it is smoother.',
-    options: {
-      'ram-lak': 'Ram-Lak',
-      'shepp-logan': 'Shepp-Logan',
-      cosine: 'Cosine',
-      hamming: 'Hamming',
-      hann: 'Hann',
-    },
-    initial: 'ram-lak',
-  }),
-  cutoff: quantity({
-    label: 'Cut-off',
-    help: 'Finer detail than this is removed, and its noise with it.',
-    unit: '× Nyquist',
-    min: 0.05,
-    max: 1,
-    initial: 1,
-  }),
+  ...filterParams,
   ...correctionParams,
   ...gridParams,
   ...boxParams,

@@ -1,3 +1,28 @@
+import { choice, quantity } from '../method/params';
+
+export const filterParams = {
+  filter: choice({
+    label: 'Filter',
+    help: 'Ram-Lak is the sharpest and noisiest; each one after it is smoother.',
+    options: {
+      'ram-lak': 'Ram-Lak',
+      'shepp-logan': 'Shepp-Logan',
+      cosine: 'Cosine',
+      hamming: 'Hamming',
+      hann: 'Hann',
+    },
+    initial: 'ram-lak',
+  }),
+  cutoff: quantity({
+    label: 'Cut-off',
+    help: 'Finer detail than this is removed, and its noise with it.',
+    unit: '× Nyquist',
+    min: 0.05,
+    max: 1,
+    initial: 1,
+  }),
+};
+
 /** Each window's gain at `f`, which runs from 0 to 1 at the cut-off. */
 const WINDOWS = {
   'ram-lak': () => 1,

@@ -64,6 +64,11 @@ export function override(spec: Described & Range): z.ZodOptional<z.ZodNumber> {
   return param(within(spec, false).optional(), { ...spec, type: 'number', integer: false });
 }
 
+/** An `override` that is a whole number. */
+export function wholeOverride(spec: Described & Range): z.ZodOptional<z.ZodNumber> {
+  return param(within(spec, true).optional(), { ...spec, type: 'number', integer: true });
+}
+
 type Triple = z.ZodTuple<[z.ZodNumber, z.ZodNumber, z.ZodNumber], null>;
 
 /** An `override` with a number for each of x, y and z. */

@@ -1,6 +1,6 @@
 import type { Grid } from '../../core/grid';
 import { info, warning, type Note } from '../../core/note';
-import type { Scan, ScanGeometry } from '../../core/scan';
+import { requireViews, type Scan, type ScanGeometry } from '../../core/scan';
 import type { Block, Box } from '../../gpu/block';
 import type { Gpu } from '../../gpu/gpu';
 import type { GpuVolume } from '../../gpu/volume';
@@ -57,6 +57,7 @@ export async function prepareScan(
   params: CorrectionParams,
   stages: Stages,
 ): Promise<PreparedScan> {
+  requireViews(scan);
   checkCalibration(params);
   const { lines, notes } = await correctedLines(scan, params, stages);
   const read = lineReader(scan, lines.air);

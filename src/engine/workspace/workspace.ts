@@ -23,7 +23,7 @@ function isWhole(data: Data): boolean {
   if (data.kind !== 'scan') return typeof data.kind === 'string';
   const { columns, rows, anglesDeg } = data.geometry;
   return (
-    data.views.length === anglesDeg.length &&
+    data.views.length === (data.missing ? 0 : anglesDeg.length) &&
     data.views.every(({ length }) => length === columns * rows)
   );
 }
@@ -71,7 +71,7 @@ export async function packWorkspace(engine: Engine, page: PageState): Promise<Bl
 export async function unpackWorkspace(blob: Blob): Promise<Workspace> {
   const firstLine = /^Tomolux workspace (\d+)\n/.exec(await blob.slice(0, 32).text());
   if (!firstLine) throw new InputError('this is no Tomolux workspace, or its start is damaged');
-  if (Number(firstLine[1]) > WORKSPACE_VERSION) {
+  if (Number(firstLine[1]) !== WORKSPACE_VERSION) {
     throw new InputError(
       `this workspace is of version ${firstLine[1]}, and this release reads up to ${WORKSPACE_VERSION}; update Tomolux`,
     );
