@@ -1,0 +1,62 @@
+// The first level set: the distance to the seeds' balls, joined with a mask if there is one. Around
+// a mask it is only a step, which the first iterations turn into a distance.
+//
+// One thread for each voxel.
+
+import package::segmentation::tiles::wake;
+
+struct Params {
+  spacingMm: vec3f,
+  bandMm: f32,
+  voxelMm: f32,
+  radiusMm: f32,
+  seedCount: u32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+// Voxel indices.
+@group(0) @binding(1) var<storage, read> seeds: array<vec4f>;
+@group(0) @binding(2) var phi: texture_storage_3d<r32float, write>;
+@if(MASKED)
+@group(0) @binding(3) var start: texture_3d<f32>;
+@if(BARRIER)
+@group(0) @binding(4) var barrier: texture_3d<f32>;
+
+@if(MASKED)
+fn distanceToMask(voxel: vec3i, size: vec3i) -> f32 {
+  if (textureLoad(start, voxel, 0).x != 0) {
+    return -0.5 * params.voxelMm;
+  }
+  for (var side = 0; side < 6; side++) {
+    var neighbour = voxel;
+    neighbour[side / 2] += 2 * (side % 2) - 1;
+    if (textureLoad(start, clamp(neighbour, vec3i(0), size - 1), 0).x != 0) {
+      return 0.5 * params.voxelMm;
+    }
+  }
+  return params.bandMm;
+}
+
+@compute @workgroup_size(16, 4, 1)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let voxel = vec3i(id);
+  let size = vec3i(textureDimensions(phi));
+  if (any(voxel >= size)) {
+    return;
+  }
+  var distanceMm = params.bandMm;
+  @if(MASKED)
+  distanceMm = distanceToMask(voxel, size);
+  for (var seed = 0u; seed < params.seedCount; seed++) {
+    let toSeedMm = length((vec3f(voxel) - seeds[seed].xyz) * params.spacingMm);
+    distanceMm = min(distanceMm, toSeedMm - params.radiusMm);
+  }
+  @if(BARRIER)
+  if (textureLoad(barrier, voxel, 0).x != 0) {
+    distanceMm = max(distanceMm, 0.5 * params.voxelMm);
+  }
+  textureStore(phi, voxel, vec4f(max(distanceMm, -params.bandMm)));
+  if (distanceMm < params.bandMm) {
+    wake(voxel, size, 1);
+  }
+}
