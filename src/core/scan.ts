@@ -49,6 +49,8 @@ export interface Scan {
   /** The mean of the frames taken with no beam. */
   dark?: Float32Array;
   airIntensity?: number;
+  /** The central column is only the detector's middle, so the axis is to be found. */
+  axisUnknown?: boolean;
   /** Why there are no views: the scan is then a geometry alone, which is enough to simulate. */
   missing?: string;
 }

@@ -10,9 +10,10 @@ import type { LineReader } from './sampling';
 export async function alignedGeometry(
   scan: Scan,
   read: LineReader,
-  { centreColumn, detectorRoll }: CorrectionParams,
+  params: CorrectionParams,
   stages: Stages,
 ): Promise<{ geometry: ScanGeometry; notes: Note[] }> {
+  const { centreColumn = scan.axisUnknown ? 'auto' : undefined, detectorRoll } = params;
   const given = {
     ...scan.geometry,
     ...(typeof centreColumn === 'number' && { centreColumn }),

@@ -47,6 +47,12 @@ describe('the axis', () => {
     );
   });
 
+  test('is sought unasked in a scan that does not know it, unless one is given', async () => {
+    const scan = { ...misstated, axisUnknown: true };
+    expect((await fdk(scan)).job.chosen.centreColumn).toBeCloseTo(34.2, 0);
+    expect((await fdk(scan, { centreColumn: 30 })).job.chosen.centreColumn).toBe(30);
+  });
+
   test('stays as stated, with a warning, when no rays are opposite', async () => {
     const { job } = await fdk(fanScan({ anglesDeg: angles(30, 3) }), { centreColumn: 'auto' });
     expect(job.chosen.centreColumn).toBe(31.5);

@@ -1,4 +1,5 @@
 import { FileError, InputError } from '../../core/errors';
+import type { Grid } from '../../core/grid';
 import type { Samples } from '../../core/samples';
 import type { Volume } from '../../core/volume';
 import { folderOf, hasExtension, isHidden, naturalOrder, sourceAt, type Files } from '../files';
@@ -9,6 +10,8 @@ export interface Frames {
   columns: number;
   rows: number;
   images: Samples[];
+  /** Where the first file puts its pixels. */
+  grid?: Grid;
 }
 
 /** The one grey value of each pixel. Grey images are often saved as RGB, or with an alpha channel. */
@@ -30,10 +33,25 @@ export function splitImages(data: Samples, pixels: number): Samples[] {
   );
 }
 
+export const framesOf = (data: Samples, columns: number, rows: number): Frames => ({
+  columns,
+  rows,
+  images: splitImages(data, columns * rows),
+});
+
+/** The images of a folder, or those whose names have a number in place of a `*`. */
 export async function imagePaths(files: Files, path: string, except: string[]): Promise<string[]> {
   if (await files.get(path)) return [path];
-  return (await files.list(path))
-    .filter((file) => folderOf(file) === path && !isHidden(file) && !except.includes(file))
+  const [before, after] = path.split(/\*(?=[^/]*$)/);
+  const folder = after === undefined ? path : folderOf(path);
+  const matches = (file: string): boolean =>
+    after === undefined ||
+    (file.startsWith(before) && file.slice(before.length).replace(/^\d+/, '*') === `*${after}`);
+  return (await files.list(folder))
+    .filter(
+      (file) =>
+        matches(file) && folderOf(file) === folder && !isHidden(file) && !except.includes(file),
+    )
     .filter((file) => hasExtension(file, IMAGE_EXTENSIONS))
     .sort(naturalOrder);
 }
@@ -57,11 +75,19 @@ export async function readFrames(
 ): Promise<Frames> {
   const paths = await imagePaths(files, path, except);
   if (paths.length === 0) throw new InputError(noImagesAt(key, path));
+  return readFrameFiles(files, paths, onProgress);
+}
+
+export async function readFrameFiles(
+  files: Files,
+  paths: readonly string[],
+  onProgress?: (share: number) => void,
+): Promise<Frames> {
   const frames: Frames = { columns: 0, rows: 0, images: [] };
   for (const [index, file] of paths.entries()) {
     const volume = await readImage(await sourceAt(files, file));
     const [columns, rows] = volume.grid.size;
-    if (index === 0) Object.assign(frames, { columns, rows });
+    if (index === 0) Object.assign(frames, { columns, rows, grid: volume.grid });
     if (columns !== frames.columns || rows !== frames.rows) {
       throw new FileError(
         file,

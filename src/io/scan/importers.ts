@@ -1,3 +1,25 @@
 import type { Importer } from '../importer';
 
-export const SCAN_IMPORTERS: readonly Importer[] = [];
+/** Each reader is fetched when it is first needed; that of HDF5 is large. */
+export const SCAN_IMPORTERS: readonly Importer[] = [
+  {
+    extensions: ['.h5', '.hdf5', '.hdf'],
+    read: async (...given) => (await import('./dxchange')).readHdf5(...given),
+  },
+  {
+    extensions: ['.mat'],
+    read: async (...given) => (await import('./matlab')).readMatlab(...given),
+  },
+  {
+    extensions: ['.xtekct'],
+    read: async (...given) => (await import('./nikon')).readNikon(...given),
+  },
+  {
+    extensions: ['.xml'],
+    read: async (...given) => (await import('./rtk')).readRtk(...given),
+  },
+  {
+    extensions: ['.geom', '.vec', '.txt', '.csv'],
+    read: async (...given) => (await import('./astra')).readAstra(...given),
+  },
+];

@@ -1,13 +1,50 @@
-import { aboutFile, InputError } from '../../core/errors';
-import type { Scan } from '../../core/scan';
-import { resolvePath, type Source } from '../files';
+import { aboutFile, InputError, messageOf } from '../../core/errors';
+import type { Samples } from '../../core/samples';
+import type { Scan, ScanGeometry } from '../../core/scan';
+import { resolvePath, sourceAt, type Source } from '../files';
+import { parseAngleList } from './angle-list';
 import { imagePaths, meanImage, noImagesAt, readFrames, rowsAsFrames } from './frames';
-import { geometryOf, parseScanFile, statedSize, type ScanFile } from './scan-file';
+import { readDescription } from './number-table';
+import { checkScanFile, geometryOf, statedSize, type ScanFile } from './scan-file';
 
 type OnProgress = (share: number) => void;
 
+/** The scan of `views`, with the flat and dark frames that the scan file at `path` names. */
+export async function withReferenceFrames(
+  { files, path }: Pick<Source, 'files' | 'path'>,
+  file: ScanFile,
+  geometry: ScanGeometry,
+  views: Samples[],
+): Promise<Scan> {
+  const { columns, rows } = geometry;
+
+  async function meanOf(key: 'flat' | 'dark'): Promise<Float32Array | undefined> {
+    const reference = file[key];
+    if (reference === undefined) return undefined;
+    const read = await readFrames(files, resolvePath(path, reference), { key });
+    const frames = rows === 1 ? rowsAsFrames(read) : read;
+    if (frames.columns !== columns || frames.rows !== rows) {
+      throw new InputError(
+        `"${key}" is ${read.columns} × ${read.rows}, but the detector is ${columns} × ${rows}`,
+      );
+    }
+    return meanImage(frames.images);
+  }
+
+  return {
+    kind: 'scan',
+    geometry,
+    values: file.values ?? 'line integral',
+    views,
+    flat: await meanOf('flat'),
+    dark: await meanOf('dark'),
+    airIntensity: file.airIntensity,
+    ...(file.centreColumn === 'auto' && { axisUnknown: true }),
+  };
+}
+
 /** Reads the images that `file` names, relative to `source`. It may state a geometry alone. */
-export async function scanFromFile(
+async function scanFromFile(
   source: Source,
   file: ScanFile,
   onProgress?: OnProgress,
@@ -28,34 +65,28 @@ export async function scanFromFile(
   const isSinogram = stored.images.length === 1 && file.views !== 1;
   const { columns, rows, images } = isSinogram ? rowsAsFrames(stored) : stored;
   const geometry = geometryOf(file, { columns, rows, views: images.length });
+  return withReferenceFrames(source, file, geometry, images);
+}
 
-  async function meanOf(key: 'flat' | 'dark'): Promise<Float32Array | undefined> {
-    const reference = file[key];
-    if (reference === undefined) return undefined;
-    const read = await readFrames(source.files, pathOf(reference), { key });
-    const frames = rows === 1 ? rowsAsFrames(read) : read;
-    if (frames.columns !== columns || frames.rows !== rows) {
-      throw new InputError(
-        `"${key}" is ${read.columns} × ${read.rows}, but the detector is ${columns} × ${rows}`,
-      );
-    }
-    return meanImage(frames.images);
+/** The keys of a scan file, with the angles of the list that it may name in their place. */
+async function readScanFile({ files, path, blob }: Source): Promise<ScanFile> {
+  const text = await readDescription(blob);
+  let json;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`this is not valid JSON: ${messageOf(error)}`);
   }
-
-  return {
-    kind: 'scan',
-    geometry,
-    values,
-    views: images,
-    flat: await meanOf('flat'),
-    dark: await meanOf('dark'),
-    airIntensity: file.airIntensity,
-  };
+  if (typeof json?.anglesDeg === 'string') {
+    const list = await sourceAt(files, resolvePath(path, json.anglesDeg));
+    json.anglesDeg = await aboutFile(list.path, async () => parseAngleList(await readDescription(list.blob)));
+  }
+  return checkScanFile(json);
 }
 
 /** Reads a scan file and the images that it names. */
 export function readScan(source: Source, onProgress?: OnProgress): Promise<Scan> {
   return aboutFile(source.path, async () =>
-    scanFromFile(source, parseScanFile(await source.blob.text()), onProgress),
+    scanFromFile(source, await readScanFile(source), onProgress),
   );
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { InputError, messageOf } from '../../core/errors';
+import { InputError } from '../../core/errors';
 import type { ScanGeometry } from '../../core/scan';
 import {
   geometryFromVectors,
@@ -37,7 +37,7 @@ const schema = z.strictObject({
   pixelPitch: z
     .union([length, z.tuple([length, length])], 'expected a length or [column, row]')
     .optional(),
-  centreColumn: z.number().optional(),
+  centreColumn: z.union([z.number(), z.literal('auto')], 'expected a number or "auto"').optional(),
   centreRow: z.number().optional(),
   detectorRollDeg: z.number().default(0),
   detectorShape: z.enum(['flat', 'curved']).optional(),
@@ -118,6 +118,9 @@ function checkTrajectory(file: ScanFile): void {
   if (file.detectorShape === 'curved' && file.detectorMotion === 'fixed') {
     throw new InputError('a curved detector turns with its source; check "detectorMotion"');
   }
+  if (file.centreColumn === 'auto' && (file.vectors ?? file.feedPerTurn ?? file.axialPositions)) {
+    throw new InputError('"centreColumn" can be "auto" only in a circular scan');
+  }
   if (file.vectors ?? file.matrices) return;
   if (file.pixelPitch === undefined) throw new InputError('"pixelPitch" is missing');
   checkDistances(file);
@@ -144,13 +147,7 @@ function checkValues(file: ScanFile): void {
   }
 }
 
-export function parseScanFile(text: string): ScanFile {
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch (error) {
-    throw new InputError(`this is not valid JSON: ${messageOf(error)}`);
-  }
+export function checkScanFile(json: unknown): ScanFile {
   const file = validate(schema, json);
   checkTrajectory(file);
   checkValues(file);
@@ -190,7 +187,7 @@ export function geometryOf(file: ScanFile, size: StackSize): ScanGeometry {
     rows: size.rows,
     columns: size.columns,
     lengthUnit: file.lengthUnit,
-    centreColumn: file.centreColumn ?? (size.columns - 1) / 2,
+    centreColumn: typeof file.centreColumn === 'number' ? file.centreColumn : (size.columns - 1) / 2,
     centreRow: file.centreRow ?? (size.rows - 1) / 2,
     detectorRollDeg: file.detectorRollDeg,
     detectorShape: file.detectorShape,

@@ -33,7 +33,8 @@ async function writeScanFile(scan: Scan, path: string): Promise<OutputFile[]> {
     keys[key] = baseName(stackPath);
     stacks.push({ path: stackPath, blob: writeMetaImage(stackOf(geometry, frames)) });
   }
-  const text = JSON.stringify({ ...keys, ...geometryKeys(geometry) }, undefined, 2);
+  const unknown = scan.axisUnknown && { centreColumn: 'auto' };
+  const text = JSON.stringify({ ...keys, ...geometryKeys(geometry), ...unknown }, undefined, 2);
   return [{ path, blob: new Blob([text, '\n']) }, ...stacks];
 }
 

@@ -1,0 +1,44 @@
+import { InputError } from '../../core/errors';
+import { rangeOf } from '../../core/samples';
+import { degrees } from '../../core/vec';
+import { parseNumberTable } from './number-table';
+
+/** Whether many angles lie so close together that they are more likely radians than degrees. */
+export function lookLikeRadians(angles: readonly number[]): boolean {
+  const [low, high] = rangeOf(Float64Array.from(angles));
+  return angles.length >= 10 && high - low < 2.02 * Math.PI;
+}
+
+/** The angles of a table whose rows are numbered, or all its numbers in the order of reading. */
+function listedAngles(rows: number[][]): number[] {
+  const numbered =
+    rows.length > 2 && rows.every((row, index) => row.length > 1 && row[0] === rows[0][0] + index);
+  if (numbered) return rows.map((row) => row[1]);
+  const angles = rows.flat();
+  const steps = angles.slice(1).map((angle, index) => angle - angles[index]);
+  const oneWay = steps.every((step) => step > 0) || steps.every((step) => step < 0);
+  if (rows.length > 1 && angles.length > rows.length && !oneWay) {
+    throw new InputError('the list has several columns; keep only the one with the angles');
+  }
+  return angles;
+}
+
+/** Reads a list of angles, in degrees unless its heading says radians. */
+export function parseAngleList(text: string): number[] {
+  const { heading, rows } = parseNumberTable(text);
+  if (rows.length === 0) throw new InputError('the list holds no angles');
+  const commaPair = /^"?-?\d+,\d+"?\s*$/m.exec(text)?.[0].trim();
+  if (commaPair && rows.some((row) => row.length === 2) && !/\d\.\d/.test(text)) {
+    throw new InputError(
+      `${commaPair} may be one angle or two numbers; write decimals with a point`,
+    );
+  }
+  const angles = listedAngles(rows);
+  if (/(?<![a-z])rad(ians?)?(?![a-z])/i.test(heading)) return angles.map(degrees);
+  if (lookLikeRadians(angles) && !/deg|°/i.test(heading)) {
+    throw new InputError(
+      'the angles span under 6.3; add a first line that says "radians" or "degrees"',
+    );
+  }
+  return angles;
+}

@@ -1,0 +1,111 @@
+import h5wasm, { type Dataset, type File, type Metadata } from 'h5wasm';
+import { InputError } from '../../core/errors';
+import { formatBytes } from '../../core/format';
+import type { Samples } from '../../core/samples';
+import { productOf } from '../arrays';
+import { allocate, BEST_DEFLATE_RATIO, checkedByteLength } from '../binary';
+import { storageOf, type StoredType } from '../stored-types';
+import { readVoxels } from '../voxels';
+import type { StoredArray, StoredArrays } from './stored-arrays';
+
+/** The library's own memory is small, so a dataset passes through it in parts of this size. */
+const PART_BYTES = 64 << 20;
+const [INTEGER, FLOAT, COMPOUND] = [0, 1, 6];
+/** The filters up to this number are built in: gzip, shuffle, checksum, szip, n-bit and scale-offset. */
+const LAST_BUILT_IN_FILTER = 6;
+
+let filesOpened = 0;
+
+function typeOf({ type, size, signed, compound_type }: Metadata): StoredType | undefined {
+  if (type === INTEGER && [1, 2, 4, 8].includes(size))
+    return `${signed ? '' : 'u'}int${8 * size}` as StoredType;
+  if (type === FLOAT && [4, 8].includes(size)) return `float${8 * size}` as StoredType;
+  const parts = compound_type?.members ?? [];
+  const isComplex =
+    type === COMPOUND && parts.length === 2 && parts.every((part) => part.type === FLOAT);
+  return isComplex && [8, 16].includes(size) ? (`complex${8 * size}` as StoredType) : undefined;
+}
+
+function readDataset(
+  dataset: Dataset,
+  type: StoredType,
+  fileBytes: number,
+  onProgress?: (share: number) => void,
+): Samples {
+  const shape = dataset.shape ?? [];
+  const { word, words } = storageOf(type);
+  const bytes = checkedByteLength([...shape, words], word);
+  if (bytes > Math.max(PART_BYTES, fileBytes * BEST_DEFLATE_RATIO)) {
+    throw new InputError(
+      `${dataset.path} claims ${formatBytes(bytes)}, more than the file can hold`,
+    );
+  }
+  const foreign = dataset.filters.find(({ id }) => id > LAST_BUILT_IN_FILTER);
+  if (foreign)
+    throw new InputError(
+      `${dataset.path} is packed with ${foreign.name || foreign.id}; repack it with gzip`,
+    );
+
+  const values = allocate([...shape, words], word);
+  const [slices = 1] = shape;
+  const step = Math.max(1, Math.floor((PART_BYTES * slices) / bytes));
+  for (let first = 0; first < slices; first += step) {
+    const part = shape.length > 0 ? dataset.slice([[first, first + step]]) : dataset.value;
+    // Single values and complex pairs come as plain numbers, and 64-bit integers as big ones.
+    const numbers =
+      ArrayBuffer.isView(part) && !type.endsWith('int64') ? (part as Samples) : plainNumbers(part);
+    values.set(numbers, (first * values.length) / slices);
+    onProgress?.(Math.min(1, (first + step) / slices));
+  }
+  return values;
+}
+
+const plainNumbers = (part: unknown): number[] =>
+  [ArrayBuffer.isView(part) ? [...(part as BigInt64Array)] : part].flat(2).map(Number);
+
+function storedArray(dataset: Dataset, fileBytes: number): StoredArray | undefined {
+  const type = typeOf(dataset.metadata);
+  const extents = dataset.shape?.toReversed();
+  if (!type || !extents || productOf(extents) === 0) return undefined;
+  const attribute = (name: string): string | undefined => dataset.attrs[name]?.value?.toString();
+  return {
+    extents,
+    attribute,
+    isComplex: type.startsWith('complex'),
+    isText: attribute('MATLAB_class') === 'char',
+    read: (onProgress) => readDataset(dataset, type, fileBytes, onProgress),
+  };
+}
+
+/** Runs `work` on the numeric datasets of an HDF5 file, which can be read only until it ends. */
+export async function withHdf5<T>(
+  blob: Blob,
+  work: (arrays: StoredArrays, file: File) => Promise<T>,
+): Promise<T> {
+  if (blob.size === 0) throw new InputError('the file is empty');
+  const library = await h5wasm.ready;
+  library.activate_throwing_error_handler();
+  const bytes = await readVoxels([blob], { extents: [blob.size], type: 'uint8' });
+  const path = `/file${filesOpened++}`;
+  library.FS.createDataFile('/', path, bytes as Uint8Array, true, false, true);
+  let file;
+  try {
+    file = new h5wasm.File(path, 'r');
+    const arrays: StoredArrays = new Map();
+    for (const name of file.paths()) {
+      const entity = file.get(name);
+      const array = entity instanceof h5wasm.Dataset && storedArray(entity, blob.size);
+      if (array) arrays.set(name, array);
+    }
+    return await work(arrays, file);
+  } catch (cause) {
+    if (!/HDF5-DIAG/.test(String(cause))) throw cause;
+    const reason = /signature not found/.test(String(cause))
+      ? 'this is no HDF5 file'
+      : 'its HDF5 data is cut short or damaged';
+    throw new InputError(reason, { cause });
+  } finally {
+    file?.close();
+    library.FS.unlink(path);
+  }
+}
