@@ -15,8 +15,15 @@ const images = {
   'run/Darks/0.tif': frame(3),
 };
 
-const fileFor = ({ known }, changes = {}) =>
-  ({ version: 1, ...known, beam: 'parallel', pixelPitch: 1, centreColumn: 'auto', anglesDeg: [0, 50, 120], ...changes });
+const fileFor = ({ known }, changes = {}) => ({
+  version: 1,
+  ...known,
+  beam: 'parallel',
+  pixelPitch: 1,
+  centreColumn: 'auto',
+  anglesDeg: [0, 50, 120],
+  ...changes,
+});
 
 async function described() {
   let question;
@@ -42,7 +49,9 @@ test('the answer, saved beside the images, opens as the same scan, also with its
   const reopened = async (files) =>
     (await open(filesOf({ ...images, ...files }), 'run/scan.json'))[0].data;
   expect(await reopened({ 'run/scan.json': JSON.stringify(fileFor(question)) })).toEqual(data);
-  const listed = { 'run/scan.json': JSON.stringify(fileFor(question, { anglesDeg: 'ANGLES.TXT' })) };
+  const listed = {
+    'run/scan.json': JSON.stringify(fileFor(question, { anglesDeg: 'ANGLES.TXT' })),
+  };
   expect(await reopened({ ...listed, 'run/ANGLES.TXT': '\uFEFF0\r\n\r\n50\r\n120\r\n' })).toEqual(
     data,
   );

@@ -14,7 +14,12 @@ test('TomoPy’s tooth holds the same scan as the images taken out of it', async
 
 test('a Nikon description without its images gives its geometry', async () => {
   const { geometry, missing } = await openPath(dataPath('formats/scanner/radiogram.xtekct'));
-  expect(geometry).toMatchObject({ columns: 1500, rows: 2000, sourceToDetector: 1127.464, pixelPitch: [0.2, 0.2] });
+  expect(geometry).toMatchObject({
+    columns: 1500,
+    rows: 2000,
+    sourceToDetector: 1127.464,
+    pixelPitch: [0.2, 0.2],
+  });
   expect(geometry.sourceToAxis).toBeCloseTo(76.751, 3);
   expect(geometry.anglesDeg).toHaveLength(3142);
   expect(missing).toContain('SNO20160626_R20_00_025Cu_0001.tif and on, are missing');

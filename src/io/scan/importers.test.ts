@@ -193,7 +193,9 @@ describe('Nikon', () => {
   test('without its images it gives the geometry alone, and names them', async () => {
     const { views, missing, geometry } = await scanIn(tools.nikonFiles({ Name: 'other' }));
     expect([views, geometry.sourceToAxis]).toEqual([[], 100]);
-    expect(missing).toContain('part 7.xtekct: its 12 projections, other_0001.tif and on, are missing');
+    expect(missing).toContain(
+      'part 7.xtekct: its 12 projections, other_0001.tif and on, are missing',
+    );
   });
 
   test('angles come from the file of angles when it is in use', async () => {

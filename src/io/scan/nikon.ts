@@ -151,9 +151,14 @@ export async function readNikon(source: Source, { onProgress }: OpenOptions): Pr
   const paths = await projectionPaths(source, settings);
   const anglesDeg = await anglesOf(source, settings, settings.count('Projections'));
   const [columns, rows] = ['X', 'Y'].map((axis) => settings.count(`DetectorPixels${axis}`));
-  const frames = paths.length > 0 ? await readFrameFiles(source.files, paths, onProgress) : { columns, rows, images: [] };
+  const frames =
+    paths.length > 0
+      ? await readFrameFiles(source.files, paths, onProgress)
+      : { columns, rows, images: [] };
   if (columns !== frames.columns || rows !== frames.rows || frames.images.length !== paths.length) {
-    throw new InputError(`it is for single images of ${columns} × ${rows}, but they are ${frames.columns} × ${frames.rows}`);
+    throw new InputError(
+      `it is for single images of ${columns} × ${rows}, but they are ${frames.columns} × ${frames.rows}`,
+    );
   }
   const { vectors, offset } = scannerViews(settings, frames, anglesDeg);
   const { geometry, note } = fitGeometry(frames, vectors, {
@@ -168,7 +173,10 @@ export async function readNikon(source: Source, { onProgress }: OpenOptions): Pr
   if ([2, 3, 4].some((power) => settings.number(`CoefX${power}`, 0) !== 0)) {
     notes.push(warning('The file’s beam-hardening polynomial is not applied.'));
   }
-  const missing = paths.length > 0 ? undefined : `${source.path}: its ${anglesDeg.length} projections, ${settings.text('Name')}_0001.tif and on, are missing; open the folder that holds them`;
+  const missing =
+    paths.length > 0
+      ? undefined
+      : `${source.path}: its ${anglesDeg.length} projections, ${settings.text('Name')}_0001.tif and on, are missing; open the folder that holds them`;
   if (missing) notes.push(warning(missing));
   const airIntensity = whiteLevel > 0 ? whiteLevel : undefined;
   const data = {

@@ -79,7 +79,9 @@ async function readScanFile({ files, path, blob }: Source): Promise<ScanFile> {
   }
   if (typeof json?.anglesDeg === 'string') {
     const list = await sourceAt(files, resolvePath(path, json.anglesDeg));
-    json.anglesDeg = await aboutFile(list.path, async () => parseAngleList(await readDescription(list.blob)));
+    json.anglesDeg = await aboutFile(list.path, async () =>
+      parseAngleList(await readDescription(list.blob)),
+    );
   }
   return checkScanFile(json);
 }

@@ -187,7 +187,8 @@ export function geometryOf(file: ScanFile, size: StackSize): ScanGeometry {
     rows: size.rows,
     columns: size.columns,
     lengthUnit: file.lengthUnit,
-    centreColumn: typeof file.centreColumn === 'number' ? file.centreColumn : (size.columns - 1) / 2,
+    centreColumn:
+      typeof file.centreColumn === 'number' ? file.centreColumn : (size.columns - 1) / 2,
     centreRow: file.centreRow ?? (size.rows - 1) / 2,
     detectorRollDeg: file.detectorRollDeg,
     detectorShape: file.detectorShape,

@@ -29,7 +29,8 @@ export function ScanForm({ question, onAnswer }: ScanFormProps): ReactNode {
   const checked = checkDraft(draft, question);
   const sound = checked.fault === undefined ? checked : undefined;
   const file = sound?.file ?? {};
-  const save = (): void => download(new Blob([JSON.stringify(file, undefined, 2), '\n']), 'scan.json');
+  const save = (): void =>
+    download(new Blob([JSON.stringify(file, undefined, 2), '\n']), 'scan.json');
   return (
     <div className="scan-form">
       <div>
