@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { InputError } from '../../core/errors';
 import { filesOf } from '../../testing/files';
 import { open } from '../open';
-import { parseScanFile } from './scan-file';
+import { checkScanFile } from './scan-file';
 
 const png = (width, height, value) =>
   encode({
@@ -101,7 +101,7 @@ test('any value under any key is accepted or refused with a message', () => {
     fc.jsonValue(),
     (key, value) => {
       try {
-        expect(parseScanFile(JSON.stringify({ ...FILE, [key]: value }))[key]).toEqual(
+        expect(checkScanFile(JSON.parse(JSON.stringify({ ...FILE, [key]: value })))[key]).toEqual(
           JSON.parse(JSON.stringify(value)),
         );
       } catch (error) {
