@@ -5,7 +5,7 @@ import { aboutFile, FileError } from '../core/errors';
 import type { Candidate } from './candidate';
 import { baseName, folderOf, hasExtension, sourceAt, type Files } from './files';
 import type { Importer, OpenOptions } from './importer';
-import { SCAN_IMPORTERS } from './scan/importers';
+import { CONTAINER_IMPORTERS, SCAN_IMPORTERS } from './scan/importers';
 import { readScan } from './scan/read-scan';
 import { TRANSFORM_IMPORTERS } from './transform/formats';
 
@@ -13,7 +13,10 @@ import { TRANSFORM_IMPORTERS } from './transform/formats';
 export const ACQUISITION_IMPORTERS: readonly Importer[] = [...SCAN_IMPORTERS];
 
 /** What these read opens beside the images that it comes with. */
-export const COMPANION_IMPORTERS: readonly Importer[] = [...TRANSFORM_IMPORTERS];
+export const COMPANION_IMPORTERS: readonly Importer[] = [
+  ...TRANSFORM_IMPORTERS,
+  ...CONTAINER_IMPORTERS,
+];
 
 const MAX_SCAN_FILE_BYTES = 2 ** 26;
 

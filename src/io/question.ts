@@ -32,9 +32,6 @@ interface Questions {
   choice: { question: ChoiceQuestion; answer: number[] };
   /** `isNamed` tells that the file's name gave the guess, and that its length agrees. */
   raw: { question: { blob: Blob; guess: RawLayout; isNamed: boolean }; answer: RawLayout };
-  /** Series of a folder, or levels of a pyramid. The answer lists places in `choices`. */
-  choice: { question: { choices: Choice[]; several: boolean }; answer: number[] };
-  raw: { question: { blob: Blob; guess: RawLayout }; answer: RawLayout };
   scan: { question: ScanQuestion; answer: ScanAnswer };
 }
 

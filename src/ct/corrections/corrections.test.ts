@@ -30,18 +30,19 @@ const worstError = (image) =>
 const fan = fanScan();
 const { image: clean, job: cleanJob } = await fdk(fan);
 
-test('a clean, centred scan gets no correction', () => {
-  expect(notesOf(cleanJob)).toBe('Even weights over 360° of ray directions.');
+test('a clean, centred scan gets no correction but the mask', () => {
+  expect(notesOf(cleanJob)).toMatch(/^Even weights.*\nVoxels outside the field of view.*$/);
 });
 
 describe('the axis', () => {
   const misstated = { ...fanScan({ centreColumn: 34.2 }), geometry: fan.geometry };
 
   test('is found, used and reported', async () => {
-    const { image, job } = await fdk(misstated, { centreColumn: 'auto' });
+    const { image, job } = await fdk(misstated, { centreColumn: 'auto', fieldMask: 'off' });
     expect(job.report.geometry.centreColumn).toBeCloseTo(34.2, 0);
     expect(notesOf(job)).toContain('axis at column 34.');
-    const { image: blurred } = await fdk(misstated);
+    const { image: blurred } = await fdk(misstated, { fieldMask: 'off' });
+    const { image: clean } = await fdk(fan, { fieldMask: 'off' });
     expect(rmsDifference(image.data, clean.data)).toBeLessThan(
       rmsDifference(blurred.data, clean.data) / 2,
     );
@@ -124,7 +125,7 @@ describe('an object wider than the detector', () => {
 
 test('the mask of a cone narrows towards its ends', async () => {
   const scan = exactScan(testGeometry({ rows: 16, anglesDeg: angles(12, 30) }));
-  const { image } = await fdk(scan, { fieldMask: 'on' });
+  const { image } = await fdk(scan);
   expect(meanInBall(image, [0.5, 0.5, 7.5], 0.1)).not.toBe(0);
   expect(meanInBall(image, [24.5, 0.5, 6.5], 0.1)).not.toBe(0);
   expect(meanInBall(image, [24.5, 0.5, 7.5], 0.1)).toBe(0);
@@ -196,7 +197,7 @@ describe('Hounsfield units', () => {
   ];
 
   test('come from regions of water and air', async () => {
-    const { image, job } = await fdk(fan, { waterAt, airAt, regionRadius: 3, fieldMask: 'on' });
+    const { image, job } = await fdk(fan, { waterAt, airAt, regionRadius: 3 });
     expect(image.unit).toBe('HU');
     expect(meanInBall(image, waterAt, 3)).toBeCloseTo(0, 1);
     expect(meanInBall(image, airAt, 3)).toBeCloseTo(-1000, 1);
@@ -228,7 +229,7 @@ test('corrected projections are made again for their own settings, not for the a
   };
   expect(await uploads({})).toBe(2);
   expect(await uploads({ centreColumn: 30, filter: 'hann' })).toBe(0);
-  expect(await uploads({ centreColumn: 'auto', fieldMask: 'on' })).toBe(0);
+  expect(await uploads({ centreColumn: 'auto' })).toBe(0);
   expect(await uploads({ ringWidth: 2 })).toBe(1);
 });
 

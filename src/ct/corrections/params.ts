@@ -68,8 +68,8 @@ export const correctionParams = {
   fieldMask: choice({
     label: 'Field-of-view mask',
     help: 'Sets voxels that the scan does not cover to air.',
-    options: { auto: 'When the object leaves the field', on: 'On', off: 'Off' },
-    initial: 'auto',
+    options: { on: 'On', off: 'Off' },
+    initial: 'on',
     advanced: true,
   }),
   waterAt: triple({

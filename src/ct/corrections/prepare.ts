@@ -1,5 +1,5 @@
 import type { Grid } from '../../core/grid';
-import { info, warning, type Note } from '../../core/note';
+import { info, type Note } from '../../core/note';
 import { requireViews, type Scan, type ScanGeometry } from '../../core/scan';
 import type { Block, Box } from '../../gpu/block';
 import type { Gpu } from '../../gpu/gpu';
@@ -19,7 +19,6 @@ import { shadedEdges } from './truncation';
 
 const COLUMN_SPAN = 10;
 const ROLL_SPAN_DEG = 3;
-const NO_FIELD = 'No mask is applied: only a scan that turns about z has a round field of view.';
 
 export interface PreparedScan extends Required<
   Pick<Step, 'notes' | 'chosen' | 'spans' | 'report'>
@@ -65,15 +64,13 @@ export async function prepareScan(
   const { centreColumn, detectorRollDeg } = aligned.geometry;
   const geometry = binnedGeometry(aligned.geometry, params.binning);
   const shaded = shadedEdges(read, aligned.geometry);
-  const mask = { auto: shaded.includes(true), on: true, off: false }[params.fieldMask];
-  const field = mask ? fieldOfView(geometry) : undefined;
-  const unmasked = params.fieldMask === 'on' && !field ? [warning(NO_FIELD)] : [];
+  const field = params.fieldMask === 'on' ? fieldOfView(geometry) : undefined;
   const views = scan.views.length;
   return {
     scan,
     lines,
     geometry,
-    notes: [...notes, ...aligned.notes, ...unmasked],
+    notes: [...notes, ...aligned.notes],
     chosen: { centreColumn, detectorRoll: detectorRollDeg },
     spans: {
       centreColumn: spanning(scan.geometry.centreColumn, COLUMN_SPAN, centreColumn),

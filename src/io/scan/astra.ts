@@ -10,6 +10,8 @@ import { projectionsBeside } from './image-sets';
 import { parseNumberTable, readDescription } from './number-table';
 import { scanName } from './scan-name';
 
+const LEAST_VIEWS = 3;
+
 /** The files of the FleX-ray laboratory's walnut collection. */
 const FLEXRAY = /^scan_geom_(corrected|original)\.geom$/i;
 
@@ -28,7 +30,7 @@ export function astraView(row: readonly number[]): ViewVectors {
 function parseVectors(text: string): { vectors: ViewVectors[]; planar: boolean } {
   const { rows } = parseNumberTable(text);
   const width = rows[0]?.length === 6 ? 6 : 12;
-  if (rows.length === 0) throw new InputError('it holds no numbers');
+  if (rows.length < LEAST_VIEWS) throw new InputError(`it has only ${rows.length} rows of numbers`);
   const vectors = rows.map((row, view) => {
     if (row.length === width) return astraView(row);
     throw new InputError(
@@ -65,8 +67,7 @@ export async function readAstra(
     table = parseVectors(await readDescription(source.blob));
   } catch (error) {
     // Any other text may have these extensions.
-    if (hasExtension(source.path, ['.txt', '.csv']) && !/vec|geom/i.test(baseName(source.path)))
-      return undefined;
+    if (hasExtension(source.path, ['.txt', '.csv'])) return undefined;
     throw error;
   }
   const vectors = FLEXRAY.test(baseName(source.path))

@@ -1,9 +1,8 @@
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { FileError } from '../../core/errors';
 import { trajectoryOf } from '../../core/scan';
 import { radians } from '../../core/vec';
 import { filesOf } from '../../testing/files';
+import { survivesMutation } from '../../testing/mutate';
 import { open } from '../open';
 import { hdf5, joined, mat5, mat73, matrix, metaImage, tiff } from './testing/containers';
 import * as tools from './testing/other-tools';
@@ -345,28 +344,14 @@ test.each([
   ['Nikon', () => tools.nikonFiles({ ObjectRoll: 1 })],
   ['MATLAB', () => ({ 'a.mat': mat5(tools.helsinkiVariables()) })],
   ['packed MATLAB', () => ({ 'a.mat': mat5(tools.helsinkiVariables(), { compressed: true }) })],
-])('a damaged %s file gives sound data or a message', async (_, make) => {
+])('a damaged %s file opens or gives a message', async (_, make) => {
   const files = await make();
-  const [path] = Object.keys(files);
-  const whole = Buffer.from(files[path]);
-  const edit = fc.tuple(
-    fc.nat(whole.length - 1),
-    fc.oneof(fc.nat(255), fc.constantFrom(...Buffer.from('-09e.\n'))),
-  );
-  const property = fc.asyncProperty(
-    fc.array(edit, { maxLength: 4 }),
-    fc.option(fc.nat(whole.length), { freq: 2 }),
-    async (edits, cut) => {
-      const bytes = Buffer.from(whole);
-      for (const [at, byte] of edits) bytes[at] = byte;
-      const result = await scanIn({ ...files, [path]: bytes.subarray(0, cut ?? undefined) }).catch(
-        (error) => error,
-      );
-      if (result instanceof Error) {
-        expect(result).toBeInstanceOf(FileError);
-        expect(result.cause?.name ?? 'InputError').toBe('InputError');
-      } else expect(JSON.stringify(result.geometry ?? result.grid)).not.toContain('null');
-    },
-  );
-  await fc.assert(property, { seed: 3, numRuns: 300 });
+  await survivesMutation(files, Object.keys(files)[0]);
+});
+
+test('stray text, XML and MATLAB files do not keep an image beside them from opening', async () => {
+  const strays = { 'geometry.txt': '1 2 3 4 5 6', 'notes.xml': '<a/>', 'old.mat': 'version 4' };
+  const image = await metaImage([2, 2, 2], new Uint8Array(8));
+  const opened = await open(filesOf({ ...strays, 'a.mha': image }), '');
+  expect(opened.map(({ name }) => name)).toEqual(['a.mha']);
 });

@@ -1,7 +1,9 @@
 import type { Importer } from '../importer';
 
-/** Each reader is fetched when it is first needed; that of HDF5 is large. */
-export const SCAN_IMPORTERS: readonly Importer[] = [
+// Each reader is fetched when it is first needed; that of HDF5 is large.
+
+/** Files that hold their own arrays. */
+export const CONTAINER_IMPORTERS: readonly Importer[] = [
   {
     extensions: ['.h5', '.hdf5', '.hdf'],
     read: async (...given) => (await import('./dxchange')).readHdf5(...given),
@@ -10,6 +12,10 @@ export const SCAN_IMPORTERS: readonly Importer[] = [
     extensions: ['.mat'],
     read: async (...given) => (await import('./matlab')).readMatlab(...given),
   },
+];
+
+/** Files that describe the images beside them. */
+export const SCAN_IMPORTERS: readonly Importer[] = [
   {
     extensions: ['.xtekct'],
     read: async (...given) => (await import('./nikon')).readNikon(...given),

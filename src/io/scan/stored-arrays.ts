@@ -48,7 +48,16 @@ export async function arraysAsImages(
   }));
   const title = `Arrays in ${baseName(path)}`;
   const picked =
-    images.length > 1 ? await ask?.({ kind: 'choice', title, choices, several: true }) : [0];
+    images.length > 1
+      ? await ask?.({
+          kind: 'choice',
+          subject: 'series',
+          title,
+          help: 'The file holds several arrays.',
+          choices,
+          several: true,
+        })
+      : [0];
 
   return (picked ?? [0]).map((index) => {
     const [name, array] = images[index];
