@@ -2,7 +2,7 @@ import { createBackprojector } from '../../src/ct/backproject';
 import { LineIntegrals } from '../../src/ct/line-integrals';
 import { vec3 } from '../../src/core/vec';
 import type { Engine } from '../../src/engine/engine';
-import type { JobRequest } from '../../src/engine/job';
+import type { JobRequest } from '../../src/engine/job-info';
 import type { GpuVolume } from '../../src/gpu/volume';
 import { BALL, ballScan, checkBall } from '../ball-scan';
 import { checkBelow, medianSeconds, type Benchmark, type Measurement } from '../measure';

@@ -5,12 +5,13 @@ import { FileError } from '../core/errors';
 import { findById } from '../core/find';
 import { METHODS } from '../engine/catalogue';
 import type { Engine } from '../engine/engine';
-import type { JobInfo } from '../engine/job';
+import type { JobInfo } from '../engine/job-info';
 import { follow } from '../engine/recipe/follow';
 import { formatRecipe, movePaths, type FileInput, type Recipe } from '../engine/recipe/recipe';
-import { open } from '../io/open';
+import { isAddress } from '../io/address';
 import type { OutputFile } from '../io/write';
-import { checkWritable, diskFiles, filesFor, treePath, writeFiles } from './disk';
+import { checkWritable, filesFor, openInput, writeFiles } from './disk';
+import { askFlags } from './file-flags';
 import { parseBytes } from './flags';
 import { printNote, progressReporter } from './progress';
 import { withEngine } from './with-engine';
@@ -28,8 +29,9 @@ export function addRunOptions(command: Command): Command {
     .option('--json', 'Print a report as one JSON object.');
 }
 
-async function openFile({ path }: FileInput): Promise<Opened[]> {
-  const opened = await open(diskFiles, treePath(path), { onProgress: progressReporter('Reading') });
+async function openFile({ path, name }: FileInput): Promise<Opened[]> {
+  const ask = askFlags({ series: name }, () => undefined);
+  const opened = await openInput(path, { ask, onProgress: progressReporter('Reading') });
   opened.flatMap(({ notes }) => notes).forEach(printNote);
   return opened;
 }
@@ -74,7 +76,9 @@ function reportOf(engine: Engine, job: JobInfo, outputs: Recipe['outputs']): obj
 /** `recipe` as a file at `path`, with its paths relative to that file. */
 function recipeFile(recipe: Recipe, path: string): OutputFile {
   const folder = dirname(resolve(path));
-  const moved = movePaths(recipe, (own) => relative(folder, own).replaceAll(sep, '/') || '.');
+  const moved = movePaths(recipe, (own) =>
+    isAddress(own) ? own : relative(folder, own).replaceAll(sep, '/') || '.',
+  );
   return { path, blob: new Blob([formatRecipe(moved)]) };
 }
 

@@ -65,6 +65,17 @@ test('a paused job takes single steps, and a live parameter steers it', async ()
   expect(await valueOf(engine, await job.ended)).toBe(32);
 });
 
+test('a live change that comes too late starts another run', async () => {
+  const engine = await counting();
+  const job = engine.start(request({ steps: 1 }));
+  job.pause();
+  await vi.waitFor(() => expect(job.info.metrics.total).toHaveLength(1), 20_000);
+  engine.adjust(request({ steps: 1, rate: 7 })).resume();
+  await vi.waitFor(() => expect(engine.job).not.toBe(job), 20_000);
+  expect(await valueOf(engine, await engine.job.ended)).toBe(7);
+  expect(engine.state.datasets).toHaveLength(1);
+});
+
 test('any other change restarts the job into the same dataset', async () => {
   const engine = await counting();
   const first = engine.start(request({ steps: 1e9 }));

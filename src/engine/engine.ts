@@ -9,7 +9,8 @@ import { Stages } from '../method/stages';
 import { findById } from '../core/find';
 import { METHODS, SAMPLES } from './catalogue';
 import { Datasets, type DatasetInfo } from './datasets';
-import { Job, type JobInfo, type JobRequest } from './job';
+import { Job } from './job';
+import type { JobInfo, JobRequest } from './job-info';
 
 export interface EngineState {
   datasets: DatasetInfo[];
@@ -100,20 +101,30 @@ export class Engine {
     const { job } = this;
     const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
     if (
-      !job?.active ||
-      job.info.background ||
-      job.info.method !== request.method ||
-      !same(job.info.inputs, request.inputs)
+      job?.info.method !== request.method ||
+      !same(job.info.inputs, request.inputs) ||
+      job.info.background
     ) {
       return this.start({ ...request, revising: true });
     }
-    const { params: schema } = findById(this.methods, request.method, 'method');
+    // A job that is under way may have made outputs that the caller has not heard of yet.
+    const revision = {
+      ...request,
+      ...(job.active && { outputs: job.info.outputs }),
+      revising: true,
+    };
     const params = this.checkParams(request.method, request.params);
-    const steerable = describeParams(schema).every(
+    const onlyLive = describeParams(findById(this.methods, request.method, 'method').params).every(
       ({ key, live }) => live || same(params[key], job.info.params[key]),
     );
-    if (!steerable) return this.start({ ...request, outputs: job.info.outputs, revising: true });
+    if (!job.steerable || !onlyLive) return this.start(revision);
+
     job.steer(params);
+    // A change that comes during the last step is too late for this run.
+    void job.ended.then(({ state, outputs, params: last }) => {
+      if (state === 'done' && job.unheard && this.job === job)
+        this.start({ ...revision, outputs, params: last });
+    });
     return job;
   }
 

@@ -1,55 +1,12 @@
-import { version } from '../../package.json';
 import { messageOf } from '../core/errors';
-import type { Note } from '../core/note';
-import type { Vec3 } from '../core/vec';
 import type { Gpu } from '../gpu/gpu';
-import type { Context, Inputs, InputKind, Method, Step, Value } from '../method/method';
-import { wordsOf } from '../method/params';
+import type { Context, InputKind, Inputs, Method, Step } from '../method/method';
 import type { Stages } from '../method/stages';
-import type { DatasetDetails, Datasets } from './datasets';
-import type { Provenance } from './provenance';
+import type { Datasets } from './datasets';
+import type { CheckedRequest, JobInfo } from './job-info';
+import { JobOutputs } from './job-outputs';
 
-export interface JobRequest {
-  method: string;
-  /** Dataset ids, by input name. */
-  inputs: Record<string, string>;
-  params?: Record<string, unknown>;
-  /** Datasets to overwrite, by output name. Other outputs become new datasets. */
-  outputs?: Record<string, string>;
-  /** Costly outputs to make as well. */
-  requested?: string[];
-  /** The request changes the parameters of the result in `outputs`, which the method may build on. */
-  revising?: boolean;
-  /** The point whose slices are on screen. */
-  focusMm?: Vec3;
-  /** The page leaves this job's outputs out of its lists and views. */
-  background?: boolean;
-}
-
-export type JobState = 'running' | 'paused' | 'done' | 'cancelled' | 'failed';
-
-export type CheckedRequest = JobRequest & Required<Pick<JobRequest, 'params' | 'outputs'>>;
-
-/** All that the page knows of a job. It is replaced, never changed. */
-export interface JobInfo extends CheckedRequest {
-  id: number;
-  state: JobState;
-  progress: number;
-  previewing?: boolean;
-  /** It started from an earlier result, or its parameters changed on the way. */
-  steered?: boolean;
-  /** Time spent running, without pauses. */
-  seconds: number;
-  notes: Note[];
-  chosen: Record<string, unknown>;
-  spans: NonNullable<Step['spans']>;
-  report: Record<string, unknown>;
-  /** The points of each curve so far. */
-  metrics: Record<string, number[]>;
-  error?: string;
-}
-
-export interface JobHost {
+interface JobHost {
   gpu: Gpu;
   datasets: Datasets;
   stages: Stages;
@@ -64,18 +21,18 @@ const SETTLE_MS = 100;
 
 let jobsStarted = 0;
 
-/** Drives one method's generator, and keeps its outputs in datasets. */
+/** Drives one method's generator: its pace, pauses and end. */
 export class Job {
   info: JobInfo;
   /** Settles, never with an error, when the job has ended and its memory is free. */
   readonly ended: Promise<JobInfo>;
   /** Why the job failed. */
   failure?: unknown;
+  /** It was steered, and the method has not read the new parameters. */
+  unheard = false;
   /** When the job is to stop, once that has been asked for. */
   private stopAt = Infinity;
-  private origins: Provenance['inputs'] = {};
   private wake?: () => void;
-  private readonly published = new Map<string, Value>();
   private metricsRead: Promise<void> = Promise.resolve();
 
   /** `request.params` are already checked. The job starts when `previous` has ended. */
@@ -111,6 +68,11 @@ export class Job {
     return this.info.state === 'running' || this.info.state === 'paused';
   }
 
+  /** It is active, and has not been asked to stop. */
+  get steerable(): boolean {
+    return this.active && this.stopAt === Infinity && !this.info.background;
+  }
+
   pause(): void {
     if (this.active) this.update({ state: 'paused' });
   }
@@ -143,6 +105,8 @@ export class Job {
 
   /** Hands checked parameters to the method at its next step. */
   steer(params: Record<string, unknown>): void {
+    if (JSON.stringify(params) === JSON.stringify(this.info.params)) return;
+    this.unheard = true;
     this.update({ params, steered: true });
   }
 
@@ -153,44 +117,39 @@ export class Job {
 
   private async run(): Promise<JobInfo> {
     const gpu = this.host.gpu.scope();
+    let outputs: JobOutputs | undefined;
     let ending: Partial<JobInfo> = { state: 'cancelled' };
     try {
-      if (!this.cancelled && (await this.drive(gpu))) ending = { state: 'done', progress: 1 };
+      outputs = new JobOutputs(gpu, this.host.datasets, this.method, this.info);
+      if (!this.cancelled && (await this.drive(gpu, outputs)))
+        ending = { state: 'done', progress: 1 };
     } catch (error) {
       this.failure = error;
       ending = { state: 'failed', error: messageOf(error) };
     }
-    for (const name of this.published.keys()) {
-      this.host.datasets.update(
-        this.info.outputs[name],
-        this.details(name, ending.state === 'done'),
-      );
-    }
+    outputs?.close({ ...this.info, ...ending });
     gpu.dispose();
     this.update(ending);
     return this.info;
   }
 
   /** Returns whether the method ran to its end. */
-  private async drive(gpu: Gpu): Promise<boolean> {
+  private async drive(gpu: Gpu, outputs: JobOutputs): Promise<boolean> {
     const inputs = Object.fromEntries(
       Object.entries(this.info.inputs).map(([name, id]) => [name, this.host.datasets.value(id)]),
     ) as Inputs<Record<string, InputKind>>;
-    const { datasets } = this.host;
     this.update({ previewing: this.info.revising && !!this.info.focusMm });
-    this.origins = Object.fromEntries(
-      Object.entries(this.info.inputs).map(([name, id]) => [
-        name,
-        datasets.info(id).origin ?? null,
-      ]),
-    );
+    this.unheard = false;
     const steps = this.method.run(gpu, inputs, this.info.params, this.context());
     let previous: Promise<void> = Promise.resolve();
     try {
       while (!this.cancelled) {
         const start = performance.now();
         const { done, value } = await steps.next();
-        if (value) this.publish(gpu, value);
+        if (value) {
+          this.record(value);
+          outputs.publish(this.info, value.outputs ?? {});
+        }
         // Waiting for the step before this one keeps the GPU busy while the next is recorded.
         const current = gpu.finish();
         current.catch(() => undefined);
@@ -223,7 +182,10 @@ export class Job {
     const replaced = revising && datasets.has(main) ? datasets.value(main) : undefined;
     const previous = replaced?.kind === 'image' ? replaced : undefined;
     return {
-      params: () => this.info.params,
+      params: () => {
+        this.unheard = false;
+        return this.info.params;
+      },
       stages,
       watched: gpu.device.interactive && !this.info.background,
       requested: (output) => requested.includes(output) || output in outputs,
@@ -237,7 +199,7 @@ export class Job {
     };
   }
 
-  private publish(gpu: Gpu, step: Step): void {
+  private record(step: Step): void {
     const { outputs = {}, progress, notes = [], chosen, spans, report, metrics } = step;
     const { datasets } = this.host;
     const ids = { ...this.info.outputs };
@@ -251,29 +213,7 @@ export class Job {
       spans: { ...this.info.spans, ...spans },
       report: { ...this.info.report, ...report },
     });
-    for (const [name, value] of Object.entries(outputs)) {
-      if (this.published.get(name) === value) continue;
-      // The method may still use a texture that it has replaced, as solvers that swap two do.
-      const before = datasets.textureOf(ids[name]);
-      if (before) gpu.adopt(before);
-      this.published.set(name, value);
-      datasets.put(ids[name], value, this.details(name, false));
-    }
-    for (const name of this.published.keys()) datasets.touch(ids[name]);
     if (metrics) this.plot(metrics);
-  }
-
-  private details(output: string, complete: boolean): DatasetDetails {
-    const { method, params, notes, outputs, steered = false } = this.info;
-    const main = output === Object.keys(outputs)[0];
-    return {
-      name: main ? this.method.title : `${this.method.title} ${wordsOf(output)}`,
-      notes: main ? notes : [],
-      background: this.info.background,
-      origin: {
-        result: { version, method, params, inputs: this.origins, output, main, complete, steered },
-      },
-    };
   }
 
   /** Appends the points in order, as their values arrive. */

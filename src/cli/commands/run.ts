@@ -6,6 +6,7 @@ import { validate } from '../../core/validate';
 import { findById } from '../../core/find';
 import { METHODS } from '../../engine/catalogue';
 import { movePaths, parseRecipe, type Recipe } from '../../engine/recipe/recipe';
+import { isAddress } from '../../io/address';
 import { sourceAt } from '../../io/files';
 import { diskFiles } from '../disk';
 import { printLine } from '../progress';
@@ -16,7 +17,9 @@ function readRecipe(path: string): Promise<Recipe> {
     const recipe = parseRecipe(await (await sourceAt(diskFiles, path)).blob.text());
     validate(findById(METHODS, recipe.method, 'method').params, recipe.params);
     if (Object.keys(recipe.outputs).length === 0) throw new InputError('"outputs" is empty');
-    return movePaths(recipe, (own) => resolve(dirname(path), own.replaceAll('\\', '/')));
+    return movePaths(recipe, (own) =>
+      isAddress(own) ? own : resolve(dirname(path), own.replaceAll('\\', '/')),
+    );
   });
 }
 

@@ -1,6 +1,6 @@
 import { describeMethod, METHODS, SAMPLES, type MethodInfo } from '../catalogue';
 import type { Engine, EngineState } from '../engine';
-import type { JobInfo, JobRequest } from '../job';
+import type { JobInfo, JobRequest } from '../job-info';
 
 /** The page hears of changes at most this often. */
 const UPDATE_MS = 40;

@@ -4,7 +4,7 @@ import { validate } from '../../core/validate';
 import { findById } from '../../core/find';
 import { METHODS } from '../catalogue';
 import type { Engine } from '../engine';
-import type { JobInfo } from '../job';
+import type { JobInfo } from '../job-info';
 import type { Computation, FileInput, RecipeInput } from './recipe';
 
 export type OpenFile = (input: FileInput) => Promise<Opened[]>;

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Button } from 'react-aria-components';
-import type { JobInfo } from '../../engine/job';
+import type { JobInfo } from '../../engine/job-info';
 import { provenanceOf } from '../../engine/provenance';
 import type { Task } from '../../method/method';
 import { Notes } from '../controls/notes';

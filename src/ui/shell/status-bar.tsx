@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Button } from 'react-aria-components';
 import { formatNumber } from '../../core/format';
-import type { JobInfo } from '../../engine/job';
+import type { JobInfo } from '../../engine/job-info';
 import { isActive, methodInfo } from '../methods/setup';
 import { engine, useEngine } from '../state/engine';
 import { useOpening } from '../state/opening';
