@@ -1,20 +1,20 @@
 import type { Affine } from '../core/affine';
 import type { GpuVolume } from '../gpu/volume';
 import type { Camera } from './camera';
+import type { ScanPart } from './scan-images';
 import type { Layer, Scene, TransferPoint, ValueWindow, VolumeSettings } from './scene';
 
 /** A frame of an image. Of a scan, it is the projection or the sinogram of that number. */
 export interface Source {
   dataset: string;
   frame?: number;
-  part?: 'projection' | 'sinogram';
+  part?: ScanPart;
 }
 
 export type PictureLayer = Layer & Source;
 
-export interface SlicePicture extends Pick<
-  Scene,
-  'blend' | 'swipe' | 'differenceGain' | 'sampling' | 'slab'
+export interface SlicePicture extends Partial<
+  Pick<Scene, 'blend' | 'swipe' | 'differenceGain' | 'sampling' | 'slab'>
 > {
   kind: 'slice';
   layers: PictureLayer[];

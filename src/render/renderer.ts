@@ -22,14 +22,16 @@ const QUALITY = {
 
 export const createTarget = (): RenderTarget => new RenderTarget(1, 1, { depthBuffer: false });
 
+const copyOf = (target: RenderTarget): QuadMesh =>
+  new QuadMesh(
+    Object.assign(new NodeMaterial(), { fragmentNode: texture(target.texture), depthTest: false }),
+  );
+
 /** Draws pictures with three.js, on the device that computes what they show. */
 export class Renderer {
   private readonly slices;
   private readonly volumes;
-  private readonly copied = texture(createTarget().texture);
-  private readonly copy = new QuadMesh(
-    Object.assign(new NodeMaterial(), { fragmentNode: this.copied, depthTest: false }),
-  );
+  private readonly copies = new WeakMap<RenderTarget, QuadMesh>();
 
   private constructor(
     readonly gpu: Gpu,
@@ -72,11 +74,10 @@ export class Renderer {
     const { three } = this;
     this.gpu.device.stream.flush();
     target.scissor.set(0, first, target.width, rows);
-    three.setScissorTest(rows < target.height);
+    target.scissorTest = rows < target.height;
     three.setRenderTarget(target);
     three.autoClear = first === 0;
     painting(three, this.sources, [target.width, target.height]);
-    three.setScissorTest(false);
   }
 
   /** Paints `target` in strips, so that no submission is long. Returns whether it got to the end. */
@@ -95,9 +96,9 @@ export class Renderer {
   }
 
   present(target: RenderTarget, canvas: CanvasTarget): void {
-    this.copied.value = target.texture;
-    const copy: Painting = (three) => this.copy.render(three);
-    this.paintCanvas(copy, canvas, [target.width, target.height]);
+    const copy = this.copies.get(target) ?? copyOf(target);
+    this.copies.set(target, copy);
+    this.paintCanvas((three) => copy.render(three), canvas, [target.width, target.height]);
   }
 
   /** Waits for the GPU. A failure is left for the job that caused it to report. */

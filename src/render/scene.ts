@@ -91,7 +91,14 @@ export const sceneSchema = z.object({
   annotations: z.boolean(),
   volume: volumeSchema,
   /** A scan shown in place of the layers: the projection `view`, and the sinogram of `row`. */
-  scan: z.object({ dataset: z.string(), view: z.int().min(0), row: z.int().min(0) }).optional(),
+  scan: z
+    .object({
+      dataset: z.string(),
+      view: z.int().min(0),
+      row: z.int().min(0),
+      window: interval.optional(),
+    })
+    .optional(),
 });
 
 export type Scene = z.infer<typeof sceneSchema>;

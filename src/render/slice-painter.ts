@@ -24,7 +24,7 @@ const toIndex = ({ image }: Placed, { viewToWorld }: SlicePicture): Affine =>
 /** The shader's `Cut`: where the view meets a layer, and how the layer is read there. */
 function cutOf(layer: Placed, picture: SlicePicture): ShaderValue {
   const { slab, sampling, viewToWorld } = picture;
-  const thicknessMm = slab.mode === 'none' ? 0 : slab.thicknessMm;
+  const thicknessMm = slab && slab.mode !== 'none' ? slab.thicknessMm : 0;
   const voxelsPerMm = norm(applyToVector(worldToIndex(layer.image.grid), column(viewToWorld, 2)));
   const samples = clamp(Math.round(thicknessMm * voxelsPerMm), 1, MAX_SLAB_SAMPLES);
   return {
@@ -32,7 +32,7 @@ function cutOf(layer: Placed, picture: SlicePicture): ShaderValue {
     window: layer.window ?? [0, 1],
     samples,
     stepMm: thicknessMm / samples,
-    maximum: slab.mode === 'maximum',
+    maximum: slab?.mode === 'maximum',
     nearest: sampling === 'nearest',
     vectors: layer.image.content === 'vectors',
   };
@@ -46,7 +46,8 @@ function imageBindings(
   [width, height]: Size,
 ): PassBindings {
   const layer = images[order];
-  const blend = order < 2 && images.length > 1 ? picture.blend : 'fusion';
+  const { blend: paired = 'fusion', swipe = 0.5, differenceGain = 1 } = picture;
+  const blend = order < 2 && images.length > 1 ? paired : 'fusion';
   const fused = order > 0 && blend === 'fusion';
   const second = order === 1;
   const tint = second ? 'green' : 'magenta';
@@ -65,8 +66,8 @@ function imageBindings(
       opacity: layer.opacity,
       cover: blend !== 'tint',
       checkers: [width, height].map((side) => (checkers * side) / Math.min(width, height)),
-      leftEdge: second && blend === 'swipe' ? 2 * picture.swipe - 1 : -2,
-      gain: picture.differenceGain,
+      leftEdge: second && blend === 'swipe' ? 2 * swipe - 1 : -2,
+      gain: differenceGain,
     },
   };
 }

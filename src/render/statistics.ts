@@ -37,6 +37,12 @@ function looksLikeCt(sorted: Float32Array, { unit, modality }: ImageHeader): boo
   return air > 0.01 && tissue > 0.05 && shareWithin(sorted, [300, 1100]) < tissue;
 }
 
+/** A range that starts close to zero is made to start there, so that noise in air is black. */
+const fromZero = ([low, high]: ValueWindow): ValueWindow => [
+  Math.abs(low) < 0.03 * high ? 0 : low,
+  high,
+];
+
 /** Summarises a sorted sample of an image's values. */
 export function statisticsOf(sorted: Float32Array, header: ImageHeader): Statistics {
   const hounsfield = looksLikeCt(sorted, header);
@@ -47,7 +53,7 @@ export function statisticsOf(sorted: Float32Array, header: ImageHeader): Statist
     const high = quantile(foreground, share);
     return high > low ? [low, high] : [least, foreground.at(-1) ?? least + 1];
   };
-  const range = upTo(Math.max(least, quantile(sorted, 0.02) ?? 0), 0.998);
+  const range = fromZero(upTo(Math.max(least, quantile(sorted, 0.02) ?? 0), 0.998));
   const span = upTo(least, 0.9998);
 
   const histogram = new Array<number>(BINS).fill(0);

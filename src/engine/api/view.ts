@@ -2,6 +2,7 @@ import { messageOf } from '../../core/errors';
 import type { Vec3 } from '../../core/vec';
 import { createProbe } from '../../gpu/probe';
 import type { GpuVolume } from '../../gpu/volume';
+import { isRegion, profilePoints, voxelsOf, type Measurement } from '../../render/measurement';
 import type { Picture, Size, Source } from '../../render/picture';
 import { Renderer } from '../../render/renderer';
 import type { Scene } from '../../render/scene';
@@ -23,6 +24,8 @@ export interface ViewApi {
   statistics(source: Source): Promise<Statistics | undefined>;
   /** NaN outside the image. */
   valuesAt(source: Source, pointsMm: Vec3[], sampling: Scene['sampling']): Promise<Float32Array>;
+  /** The voxels in a region, or the interpolated values along a line. */
+  valuesUnder(source: Source, measurement: Measurement): Promise<Float32Array>;
 }
 
 export async function viewApi(engine: Engine): Promise<ViewApi> {
@@ -60,6 +63,13 @@ export async function viewApi(engine: Engine): Promise<ViewApi> {
     async valuesAt(source, pointsMm, sampling) {
       const image = await imageOf(source);
       return image ? probe.valuesAt(image, pointsMm, sampling) : new Float32Array();
+    },
+    async valuesUnder(source, measurement) {
+      const image = await imageOf(source);
+      if (!image) return new Float32Array();
+      return isRegion(measurement)
+        ? probe.valuesAt(image, voxelsOf(measurement, image.grid), 'nearest')
+        : probe.valuesAt(image, profilePoints(measurement, image.grid), 'linear');
     },
   };
 }

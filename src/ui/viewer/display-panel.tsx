@@ -1,24 +1,112 @@
-import type { ReactNode } from 'react';
-import { NumberControl } from '../controls/number-control';
-import { setWindow, useScene } from './view-state';
+import { Eye, EyeOff, X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Layer } from '../../render/scene';
+import { isFlat } from '../../render/slice-plane';
+import { overlaps } from '../../render/space';
+import { MenuButton } from '../controls/menu-button';
+import { useDataset, useEngine } from '../state/engine';
+import { BlendControls } from './blend-controls';
+import { IconButton } from './icon-button';
+import { LayerControls } from './layer-controls';
+import { MeasurementPanel } from './measurement-panel';
+import { ScanControls } from './scan-controls';
+import { SliceControls } from './slice-controls';
+import { addOverlay, baseGrid, isLabels, removeLayer, updateLayer, useScene } from './view-state';
+import { VolumeControls } from './volume-controls';
+import './panels.css';
+
+interface LayerEntryProps {
+  layer: Layer;
+  selected: boolean;
+  onSelect(): void;
+}
+
+function LayerEntry({
+  layer: { dataset, visible },
+  selected,
+  onSelect,
+}: LayerEntryProps): ReactNode {
+  const name = useDataset(dataset)?.name;
+  return (
+    <li className="list-line" aria-current={selected}>
+      <IconButton
+        label={`${visible ? 'Hide' : 'Show'} layer ${name}`}
+        Icon={visible ? Eye : EyeOff}
+        onClick={() => updateLayer(dataset, { visible: !visible })}
+      />
+      <button className="quiet entry" aria-label={`Adjust layer ${name}`} onClick={onSelect}>
+        <span>{name}</span>
+      </button>
+      <IconButton label={`Remove layer ${name}`} Icon={X} onClick={() => removeLayer(dataset)} />
+    </li>
+  );
+}
+
+function OverlayMenu({ layers, onAdd }: { layers: Layer[]; onAdd(id: string): void }): ReactNode {
+  const datasets = useEngine((state) => state.datasets);
+  const grid = baseGrid();
+  const items = datasets.flatMap(({ id, name, image, background }) => {
+    if (!grid || !image || background || layers.some(({ dataset }) => dataset === id)) return [];
+    const detail = overlaps(grid, image.grid) ? undefined : 'Lies outside the image on show';
+    return [{ title: name, detail, onAction: () => onAdd(id) }];
+  });
+  return items.length > 0 && <MenuButton label="Add overlay" items={items} />;
+}
+
+function ImageDisplay({ layers }: { layers: Layer[] }): ReactNode {
+  const [chosen, choose] = useState<string>();
+  const blend = useScene((scene) => scene.blend);
+  const header = useDataset(layers[0].dataset)?.image;
+  const order = Math.max(
+    0,
+    layers.findIndex(({ dataset }) => dataset === chosen),
+  );
+  const layer = layers[order];
+  function add(dataset: string): void {
+    addOverlay(dataset);
+    choose(dataset);
+  }
+  if (!header) return null;
+  return (
+    <section aria-label="Display" className="display">
+      <div className="heading-line">
+        <h2>Display</h2>
+        <OverlayMenu layers={layers} onAdd={add} />
+      </div>
+      {(layers.length > 1 || !layer.visible) && (
+        <ul className="viewer-list" aria-label="Layers">
+          {layers.toReversed().map((each) => (
+            <LayerEntry
+              key={each.dataset}
+              layer={each}
+              selected={each === layer}
+              onSelect={() => choose(each.dataset)}
+            />
+          ))}
+        </ul>
+      )}
+      {layers[1] && !isLabels(layers[1]) && <BlendControls />}
+      <LayerControls
+        key={layer.dataset}
+        layer={layer}
+        fused={order > 1 || (order === 1 && blend === 'fusion')}
+      />
+      <SliceControls grid={header.grid} />
+      {!isFlat(header.grid) && <VolumeControls header={header} />}
+    </section>
+  );
+}
 
 export function DisplayPanel(): ReactNode {
-  const layer = useScene((scene) => scene.layers.at(0));
-  if (!layer?.window) return null;
-  const [low, high] = layer.window;
+  const layers = useScene((scene) => scene.layers);
+  const scan = useScene((scene) => scene.scan);
+  if (scan) return <ScanControls scan={scan} />;
   return (
-    <section aria-label="Display">
-      <h2>Display</h2>
-      <NumberControl
-        label="Black"
-        value={low}
-        onChange={(value) => setWindow(layer.dataset, [value, high])}
-      />
-      <NumberControl
-        label="White"
-        value={high}
-        onChange={(value) => setWindow(layer.dataset, [low, value])}
-      />
-    </section>
+    layers.length > 0 && (
+      <>
+        <ImageDisplay layers={layers} />
+        <MeasurementPanel />
+      </>
+    )
   );
 }

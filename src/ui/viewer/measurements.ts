@@ -6,7 +6,7 @@ import { registerTool, type Tool, type ToolEvent } from './tools';
 /** The drawn lines and regions, in world millimetres. They belong to no one image. */
 export const useMeasurements = create<{ items: Measurement[] }>(() => ({ items: [] }));
 
-export const MEASUREMENT_TITLES: Record<Measurement['kind'], string> = {
+const MEASUREMENT_TITLES: Record<Measurement['kind'], string> = {
   ruler: 'Ruler',
   angle: 'Angle',
   profile: 'Profile',
@@ -19,7 +19,7 @@ export const nameOf = ({ kind, id }: Measurement): string => `${MEASUREMENT_TITL
 /** A press this near to a point takes hold of it. */
 const GRIP_PIXELS = 7;
 
-export function removeMeasurement(id: number): void {
+export function removeMeasurement(id: number | undefined): void {
   useMeasurements.setState(({ items }) => ({ items: items.filter((item) => item.id !== id) }));
 }
 

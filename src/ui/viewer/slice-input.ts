@@ -1,8 +1,9 @@
 import type { KeyboardEvent } from 'react';
-import { degrees, subtract, type Vec3 } from '../../core/vec';
+import { clamp, degrees, subtract, type Vec3 } from '../../core/vec';
 import type { Layer } from '../../render/scene';
 import { frameOf, type SliceFrame } from '../../render/slice-plane';
 import type { Drag, Gestures, Touch } from './gestures';
+import { removeMeasurement, useMeasurements } from './measurements';
 import {
   moveCrosshair,
   pageSlices,
@@ -71,7 +72,7 @@ export function sliceGestures(frame: SliceFrame, image: Layer | undefined): Gest
         window: { move: ({ dx, dy }) => image && dragWindow(image.dataset, dx, dy) },
         turn: turnDrag(frame),
         swipe: {
-          move: ({ x }) => useScene.setState({ swipe: Math.min(1, Math.max(0, x / frame.width)) }),
+          move: ({ x }) => useScene.setState({ swipe: clamp(x / frame.width, 0, 1) }),
         },
       };
       const tool = useTools.getState().tools[mode];
@@ -136,5 +137,6 @@ export function sliceKeys(frame: SliceFrame): Keys {
     ']': () => turnPlanes(view, 2),
     f: () => toggleMaximised(view),
     Enter: enter,
+    Delete: () => removeMeasurement(useMeasurements.getState().items.at(-1)?.id),
   };
 }

@@ -8,12 +8,15 @@ import { frameOf, isFlat, pagingOf, type SliceFrame } from '../../render/slice-p
 import { datasetInfo } from '../state/engine';
 import { ColourBar, CornerText, ScaleBar, SideLabels } from './annotations';
 import { Crosshair, VIEWS } from './crosshair';
+import { MeasurementOverlay } from './measurement-overlay';
 import { toggleMaximised } from './navigation';
 import { Pane } from './pane';
 import { shownLayers, slicePicture } from './pictures';
 import { sliceGestures, sliceKeys } from './slice-input';
 import { DEFAULT_TOOL, useOverlays, useTools } from './tools';
 import { headerOf, isLabels, useScene } from './view-state';
+
+const CURSORS: Record<string, string> = { pan: 'grab', zoom: 'zoom-in', window: 'move' };
 
 function sliceNumber(scene: Scene, grid: Grid, { plane }: SliceFrame): string {
   const { axis } = pagingOf(grid, plane.normal);
@@ -34,7 +37,7 @@ interface Shown {
 }
 
 /** The colour bar of the topmost image, or of the difference. */
-function Legend({ frame, picture: { layers, blend, differenceGain } }: Shown): ReactNode {
+function Legend({ scene, frame, picture: { layers, blend } }: Shown): ReactNode {
   const images = layers.filter((layer) => !isLabels(layer));
   const top = images.at(-1);
   const header = headerOf(top);
@@ -43,7 +46,7 @@ function Legend({ frame, picture: { layers, blend, differenceGain } }: Shown): R
   if (images.length !== 2 || (blend !== 'difference' && blend !== 'tint')) {
     return <ColourBar {...bar} map={top.colourMap} window={top.window} />;
   }
-  const reach = (top.window[1] - top.window[0]) / 2 / differenceGain;
+  const reach = (top.window[1] - top.window[0]) / 2 / scene.differenceGain;
   return blend === 'difference' && <ColourBar {...bar} map={blend} window={[-reach, reach]} />;
 }
 
@@ -76,10 +79,10 @@ function Annotations(shown: Shown): ReactNode {
   );
 }
 
-function SwipeLine({ frame: { width, height }, picture }: Shown): ReactNode {
+function SwipeLine({ scene, frame: { width, height }, picture }: Shown): ReactNode {
   if (picture.blend !== 'swipe') return null;
   return (
-    <g className="swipe" transform={`translate(${picture.swipe * width} 0)`}>
+    <g className="swipe" transform={`translate(${scene.swipe * width} 0)`}>
       <path d={`M0 0V${height}`} />
       <rect x={-5} y={0.68 * height} width={10} height={34} rx={5} data-grip="swipe" />
     </g>
@@ -105,13 +108,14 @@ export function SliceView({ view, size, side }: SliceViewProps): ReactNode {
       label={side === 0 ? `${VIEWS[view].title} view` : `${VIEWS[view].title}, second image`}
       picture={shown.picture}
       size={size}
-      cursor={tools[active]?.cursor}
+      cursor={tools[active]?.cursor ?? CURSORS[active]}
       gestures={sliceGestures(frame, layers[0])}
       keys={sliceKeys(frame)}
       onDoubleClick={() => active === DEFAULT_TOOL && toggleMaximised(view)}
     >
       {scene.annotations && <Annotations {...shown} />}
       <SwipeLine {...shown} />
+      <MeasurementOverlay {...frame} />
       {scene.layers.length > 0 &&
         Object.entries(overlays).map(([id, Overlay]) => (
           <g key={id} data-overlay={id}>

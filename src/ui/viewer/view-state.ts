@@ -47,6 +47,16 @@ export const isLabels = (layer: Layer): boolean => headerOf(layer)?.content === 
 /** The grid of the lowest layer, which the crosshair stays in. */
 export const baseGrid = (): Grid | undefined => headerOf(useScene.getState().layers[0])?.grid;
 
+export const PLAIN_LAYER: Omit<Layer, 'dataset'> = {
+  frame: 0,
+  visible: true,
+  opacity: 1,
+  autoWindow: true,
+  colourMap: 'grey',
+  labelStyle: 'both',
+  hiddenLabels: [],
+};
+
 /** How each dataset last looked as the base, and as an overlay. */
 const lastLooks = { base: new Map<string, Layer>(), overlay: new Map<string, Layer>() };
 
@@ -56,15 +66,12 @@ function layerFor(dataset: string, role: 'base' | 'overlay'): Layer {
   if (last) return { ...last, visible: true };
   const grey = header.inverted || isUptake(header) ? 'inverse' : 'grey';
   return {
+    ...PLAIN_LAYER,
     dataset,
-    frame: 0,
-    visible: true,
     opacity: header.content === 'labels' ? 0.3 : 0.6,
     window: header.window,
     autoWindow: !header.window,
     colourMap: role === 'overlay' ? 'hot' : grey,
-    labelStyle: 'both',
-    hiddenLabels: [],
   };
 }
 
@@ -138,6 +145,20 @@ export function compareImages(
   if (base === second || !headerOf({ dataset: base }) || !headerOf({ dataset: second })) return;
   const role = blend === 'fusion' ? 'overlay' : 'base';
   replaceImages([layerFor(base, 'base'), layerFor(second, role)], { blend, linkWindows });
+}
+
+/** Changes how the second image meets the first. Fused, it has a colour map of its own. */
+export function setBlend(blend: Blend): void {
+  const { layers, linkWindows } = useScene.getState();
+  const [base, second] = layers;
+  const { colourMap, opacity } = layerFor(second.dataset, blend === 'fusion' ? 'overlay' : 'base');
+  const [a, b] = [base, second].map(headerOf);
+  const alike = a?.unit !== undefined && a.unit === b?.unit;
+  useScene.setState({
+    layers: layers.with(1, { ...second, colourMap, opacity }),
+    blend,
+    linkWindows: blend !== 'fusion' && (linkWindows || alike),
+  });
 }
 
 export function showScan(dataset: string): void {

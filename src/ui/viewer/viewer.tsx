@@ -2,7 +2,10 @@ import { useEffect, type ReactNode } from 'react';
 import { useDataset } from '../state/engine';
 import { visibleViews } from './navigation';
 import { Cell } from './pane';
+import { ScanViews } from './scan-view';
 import { SliceView } from './slice-view';
+import { Toolbar } from './toolbar';
+import { useTools } from './tools';
 import { reportDrawFailures } from './use-screen';
 import { useScene } from './view-state';
 import { VolumeView } from './volume-view';
@@ -34,11 +37,13 @@ function ImageViews(): ReactNode {
 }
 
 export function Viewer(): ReactNode {
+  const scan = useScene((scene) => scene.scan);
+  const tool = useTools((tools) => tools.active);
   useEffect(reportDrawFailures, []);
   return (
-    <div className="viewer">
-      <div className="viewer-bar" />
-      <ImageViews />
+    <div className="viewer" data-tool={tool}>
+      <Toolbar />
+      {scan ? <ScanViews scan={scan} /> : <ImageViews />}
     </div>
   );
 }

@@ -1,0 +1,33 @@
+import type { LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+
+interface IconButtonProps {
+  label: string;
+  Icon: LucideIcon;
+  /** Shown after the label in the tooltip. */
+  shortcut?: string;
+  pressed?: boolean;
+  disabled?: boolean;
+  onClick(): void;
+}
+
+export function IconButton({
+  label,
+  Icon,
+  shortcut,
+  pressed,
+  ...rest
+}: IconButtonProps): ReactNode {
+  return (
+    <button
+      type="button"
+      className="quiet icon-button"
+      aria-label={label}
+      aria-pressed={pressed}
+      title={shortcut ? `${label} (${shortcut.toUpperCase()})` : label}
+      {...rest}
+    >
+      <Icon size={16} strokeWidth={1.75} aria-hidden />
+    </button>
+  );
+}

@@ -1,0 +1,89 @@
+import type { ReactNode } from 'react';
+import { formatNumber } from '../../core/format';
+import type { ColourMap, Layer } from '../../render/scene';
+import { ChoiceControl } from '../controls/simple-controls';
+import { useDataset } from '../state/engine';
+import { Cine } from './cine';
+import { useStatistics } from './image-statistics';
+import { ShareControl } from './share-control';
+import { isLabels, updateLayer } from './view-state';
+import { WindowControl } from './window-control';
+import { windowHolder } from './windowing';
+
+const COLOUR_MAP_TITLES: Record<ColourMap, string> = {
+  grey: 'Grey',
+  inverse: 'Inverse grey',
+  hot: 'Hot',
+  ocean: 'Ocean',
+  spectrum: 'Spectrum',
+  diverging: 'Blue to red',
+};
+
+function ImageLook({ layer, fused }: { layer: Layer; fused: boolean }): ReactNode {
+  const { dataset, window, autoWindow } = windowHolder(layer.dataset) ?? layer;
+  const header = useDataset(dataset)?.image;
+  const statistics = useStatistics((all) => all[dataset]);
+  const coloured = fused ? layer : (windowHolder(layer.dataset) ?? layer);
+  return (
+    <>
+      {window && (
+        <WindowControl
+          {...{ window, statistics }}
+          automatic={autoWindow}
+          unit={header?.unit}
+          onChange={(given) =>
+            updateLayer(dataset, given ? { window: given } : { autoWindow: true })
+          }
+        />
+      )}
+      {header?.content !== 'colour' && (
+        <ChoiceControl
+          label="Colour map"
+          help="The colours from low values to high."
+          value={coloured.colourMap}
+          options={COLOUR_MAP_TITLES}
+          onChange={(colourMap) => updateLayer(coloured.dataset, { colourMap })}
+        />
+      )}
+    </>
+  );
+}
+
+/** How one layer looks. A `fused` image is seen through. */
+export function LayerControls({ layer, fused }: { layer: Layer; fused: boolean }): ReactNode {
+  const { dataset, frame } = layer;
+  const { frames = 1, frameIntervalS } = useDataset(dataset)?.image ?? {};
+  return (
+    <>
+      {frames > 1 && (
+        <Cine
+          label="Frame"
+          help={
+            frameIntervalS ? `At ${formatNumber(frame * frameIntervalS)} s.` : 'The time point.'
+          }
+          {...{ frame, frames }}
+          onChange={(value) => updateLayer(dataset, { frame: value })}
+        />
+      )}
+      {isLabels(layer) ? (
+        <ChoiceControl
+          label="Draw as"
+          help="An outline leaves the image inside it clear."
+          value={layer.labelStyle}
+          options={{ both: 'Fill and outline', fill: 'Fill', outline: 'Outline' }}
+          onChange={(labelStyle) => updateLayer(dataset, { labelStyle })}
+        />
+      ) : (
+        <ImageLook layer={layer} fused={fused} />
+      )}
+      {(fused || isLabels(layer)) && (
+        <ShareControl
+          label="Opacity"
+          help="How much it hides of what lies below."
+          value={layer.opacity}
+          onChange={(opacity) => updateLayer(dataset, { opacity })}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+import type { Vec3 } from '../../core/vec';
+import { isRegion, pointInBox, type Measurement } from '../../render/measurement';
+import { pagingOf, type SliceFrame } from '../../render/slice-plane';
+import { useMeasurements } from './measurements';
+import { meanText, sizeText, useReadings } from './readings';
+import { baseGrid } from './view-state';
+
+const ELLIPSE_POINTS = 64;
+const LINE_HEIGHT = 14;
+const LABEL_PIXELS = 130;
+
+function outlineOf(item: Measurement): Vec3[] {
+  if (!isRegion(item)) return item.pointsMm;
+  const [sides, reach] = item.kind === 'ellipse' ? [ELLIPSE_POINTS, 1] : [4, Math.SQRT2];
+  return Array.from({ length: sides + 1 }, (_, corner) => {
+    const turn = Math.PI / 4 + (2 * Math.PI * corner) / sides;
+    return pointInBox(item, reach * Math.cos(turn), reach * Math.sin(turn));
+  });
+}
+
+function Drawn({ item, frame }: { item: Measurement; frame: SliceFrame }): ReactNode {
+  const readings = useReadings((all) => all[item.id]) ?? [];
+  const grid = baseGrid();
+  const reachMm = grid ? pagingOf(grid, frame.plane.normal).stepMm / 2 : 0;
+  const outline = outlineOf(item).map(frame.toPixel);
+  if (outline.some(([, , depthMm]) => Math.abs(depthMm) > reachMm)) return null;
+
+  const lines = [sizeText(item), ...(isRegion(item) ? readings.map(meanText) : [])];
+  const [rightmost] = outline.toSorted((a, b) => b[0] - a[0]);
+  const fits = rightmost[0] + LABEL_PIXELS < frame.width;
+  const bottom = Math.max(...outline.map(([, y]) => y));
+  const [x, y] = fits ? [rightmost[0] + 8, rightmost[1] + 4] : [rightmost[0], bottom + 18];
+  const points = outline.map(([across, down]) => `${across},${down}`).join(' ');
+  return (
+    <g className="measurement">
+      <polyline className="halo" points={points} />
+      <polyline points={points} strokeDasharray={item.kind === 'profile' ? '5 3' : undefined} />
+      {item.pointsMm.map(frame.toPixel).map(([cx, cy], index) => (
+        <circle key={index} cx={cx} cy={cy} r={2.5} />
+      ))}
+      {lines.map((line, index) => (
+        <text key={index} x={x} y={y + index * LINE_HEIGHT} textAnchor={fits ? 'start' : 'end'}>
+          {line}
+        </text>
+      ))}
+    </g>
+  );
+}
+
+/** The measurements that lie in this slice. */
+export function MeasurementOverlay(frame: SliceFrame): ReactNode {
+  const items = useMeasurements((state) => state.items);
+  return items.map((item) => <Drawn key={item.id} item={item} frame={frame} />);
+}

@@ -1,0 +1,104 @@
+import { X } from 'lucide-react';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { formatNumber } from '../../core/format';
+import { add, scale } from '../../core/vec';
+import type { Measurement } from '../../render/measurement';
+import { Plot } from '../controls/plot';
+import { download } from '../files/download';
+import { IconButton } from './icon-button';
+import { nameOf, removeMeasurement, useMeasurements } from './measurements';
+import { moveCrosshair } from './navigation';
+import {
+  distancesMm,
+  meanText,
+  measurementsCsv,
+  profileCsv,
+  sizeText,
+  useReadings,
+  type Reading,
+} from './readings';
+
+const saveCsv = (text: string, name: string): void =>
+  download(new Blob([text], { type: 'text/csv' }), `${name}.csv`);
+
+function Values({ item, reading }: { item: Measurement; reading: Reading }): ReactNode {
+  const { name, unit, summary, profile } = reading;
+  if (!summary) return null;
+  if (!profile) {
+    return (
+      <p className="help" title={name}>
+        <b>{meanText(reading)}</b>
+        {` · ${formatNumber(summary.min)} to ${formatNumber(summary.max)} · ${summary.count} voxels`}
+      </p>
+    );
+  }
+  const known = (_: number, step: number): boolean => Number.isFinite(profile[step]);
+  return (
+    <>
+      <Plot
+        title={unit ? `${name}, ${unit}` : name}
+        x={distancesMm(item, profile).filter(known)}
+        y={profile.filter(known)}
+        xLabel="mm"
+      />
+      <button
+        className="small"
+        onClick={() => saveCsv(profileCsv(item, reading), `profile-${item.id}`)}
+      >
+        Export profile
+      </button>
+    </>
+  );
+}
+
+function Entry({ item }: { item: Measurement }): ReactNode {
+  const readings = useReadings((all) => all[item.id]);
+  const [first, second] = item.pointsMm;
+  const element = useRef<HTMLLIElement>(null);
+  // A profile's plot is only here, so it comes into sight as the line is drawn.
+  const plotted = readings?.some(({ profile }) => profile);
+  useEffect(() => {
+    if (plotted) element.current?.scrollIntoView({ block: 'nearest' });
+  }, [plotted]);
+  return (
+    <li ref={element}>
+      <div className="list-line">
+        <button
+          className="quiet entry"
+          title="Go to it"
+          onClick={() => moveCrosshair(scale(add(first, second), 0.5))}
+        >
+          <span>{nameOf(item)}</span> <span>{sizeText(item)}</span>
+        </button>
+        <IconButton
+          label={`Delete ${nameOf(item)}`}
+          Icon={X}
+          onClick={() => removeMeasurement(item.id)}
+        />
+      </div>
+      {readings?.map((reading) => (
+        <Values key={reading.dataset} item={item} reading={reading} />
+      ))}
+    </li>
+  );
+}
+
+export function MeasurementPanel(): ReactNode {
+  const items = useMeasurements((state) => state.items);
+  if (items.length === 0) return null;
+  return (
+    <section aria-label="Measurements">
+      <h2>Measurements</h2>
+      <ul className="viewer-list">
+        {items.map((item) => (
+          <Entry key={item.id} item={item} />
+        ))}
+      </ul>
+      <div className="buttons">
+        <button onClick={() => saveCsv(measurementsCsv(), 'measurements')}>
+          Export measurements
+        </button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,106 @@
+import { create } from 'zustand';
+import { formatCsv, type CsvCell } from '../../core/csv';
+import { formatNumber } from '../../core/format';
+import {
+  angleDeg,
+  areaMm2,
+  isRegion,
+  lengthMm,
+  summarise,
+  type Measurement,
+  type RegionValues,
+} from '../../render/measurement';
+import type { Layer } from '../../render/scene';
+import { datasetInfo, engine, useEngine } from '../state/engine';
+import { latestOnly } from './latest';
+import { nameOf, useMeasurements } from './measurements';
+import { isLabels, useScene } from './view-state';
+
+/** The values of one image in a region, or along a profile. */
+export interface Reading {
+  dataset: string;
+  name: string;
+  unit: string;
+  summary?: RegionValues;
+  profile?: number[];
+}
+
+/** A reading for each image on show, by the id of the measurement. */
+export const useReadings = create<Record<number, Reading[] | undefined>>(() => ({}));
+
+/** A measurement is replaced when it moves, so a reading holds until the voxels change. */
+const taken = new WeakMap<Measurement, Map<string, { stamp?: string; reading: Reading }>>();
+
+async function read(item: Measurement, layer: Layer): Promise<Reading> {
+  const { dataset } = layer;
+  const stamp = await engine.stampOf(layer);
+  const known = taken.get(item) ?? new Map();
+  if (known.has(dataset) && known.get(dataset).stamp === stamp) return known.get(dataset).reading;
+  const values = await engine.valuesUnder(layer, item);
+  const { name = '', image } = datasetInfo(dataset) ?? {};
+  const profile = isRegion(item) ? undefined : [...values];
+  const reading = { dataset, name, unit: image?.unit ?? '', summary: summarise(values), profile };
+  taken.set(item, known.set(dataset, { stamp, reading }));
+  return reading;
+}
+
+async function refresh(): Promise<void> {
+  const images = useScene.getState().layers.filter((layer) => layer.visible && !isLabels(layer));
+  const { items } = useMeasurements.getState();
+  const entries = items
+    .filter((item) => isRegion(item) || item.kind === 'profile')
+    .map(async (item) => [item.id, await Promise.all(images.map((layer) => read(item, layer)))]);
+  if (items.length > 0) useReadings.setState(Object.fromEntries(await Promise.all(entries)), true);
+}
+
+const enqueue = latestOnly();
+useMeasurements.subscribe(() => enqueue(refresh));
+useEngine.subscribe(() => enqueue(refresh));
+useScene.subscribe(({ layers }, before) => {
+  if (layers !== before.layers) enqueue(refresh);
+});
+
+/** The length, angle or area of a measurement, with its unit. */
+export function sizeText(item: Measurement): string {
+  if (isRegion(item)) return `${formatNumber(areaMm2(item), 3)} mm²`;
+  if (item.kind !== 'angle') return `${formatNumber(lengthMm(item))} mm`;
+  return Number.isFinite(angleDeg(item)) ? `${angleDeg(item).toFixed(1)}°` : '';
+}
+
+export function meanText({ summary, unit }: Reading): string {
+  if (!summary) return 'no voxels';
+  return `${formatNumber(summary.mean)} ± ${formatNumber(summary.deviation, 3)} ${unit}`.trim();
+}
+
+const COLUMNS = [
+  'name,length_mm,angle_deg,area_mm2,image,unit,samples,mean,sd,min,max',
+  'x1_mm,y1_mm,z1_mm,x2_mm,y2_mm,z2_mm,x3_mm,y3_mm,z3_mm',
+].flatMap((names) => names.split(','));
+
+/** A row for each measurement, and for each image that it reads. */
+export function measurementsCsv(): string {
+  const rows = useMeasurements.getState().items.flatMap((item) => {
+    const isLine = item.kind === 'ruler' || item.kind === 'profile';
+    const sizes = [
+      isLine ? lengthMm(item) : undefined,
+      item.kind === 'angle' ? angleDeg(item) : undefined,
+      isRegion(item) ? areaMm2(item) : undefined,
+    ];
+    const points = Array.from({ length: 9 }, (_, at) => item.pointsMm.flat().at(at));
+    const readings: Partial<Reading>[] = useReadings.getState()[item.id] ?? [];
+    return (readings.length > 0 ? readings : [{}]).map(({ name, unit, summary }): CsvCell[] => {
+      const { count, mean, deviation, min, max } = summary ?? {};
+      return [nameOf(item), ...sizes, name, unit, count, mean, deviation, min, max, ...points];
+    });
+  });
+  return formatCsv([COLUMNS, ...rows]);
+}
+
+export function distancesMm(item: Measurement, profile: number[]): number[] {
+  return profile.map((_, step) => (step * lengthMm(item)) / (profile.length - 1));
+}
+
+export function profileCsv(item: Measurement, { name, unit, profile = [] }: Reading): string {
+  const rows = distancesMm(item, profile).map((mm, step) => [mm, profile[step]]);
+  return formatCsv([['distance_mm', unit ? `${name} (${unit})` : name], ...rows]);
+}

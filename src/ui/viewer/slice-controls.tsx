@@ -1,0 +1,69 @@
+import type { ReactNode } from 'react';
+import type { Grid } from '../../core/grid';
+import { clamp } from '../../core/vec';
+import { isFlat } from '../../render/slice-plane';
+import { NumberControl } from '../controls/number-control';
+import { ChoiceControl } from '../controls/simple-controls';
+import { alignWithGrid } from './navigation';
+import { useScene } from './view-state';
+
+function SlabControls({ grid }: { grid: Grid }): ReactNode {
+  const slab = useScene((scene) => scene.slab);
+  const min = Math.min(...grid.spacingMm);
+  const max = Math.max(...grid.size.map((count, axis) => count * grid.spacingMm[axis]));
+  return (
+    <>
+      <ChoiceControl
+        label="Thick slab"
+        help="Combines the slices around the crosshair."
+        value={slab.mode}
+        options={{ none: 'Off', maximum: 'Maximum', mean: 'Mean' }}
+        onChange={(mode) => useScene.setState({ slab: { ...slab, mode } })}
+      />
+      {slab.mode !== 'none' && (
+        <NumberControl
+          label="Thickness"
+          help="From one face of the slab to the other."
+          unit="mm"
+          value={slab.thicknessMm}
+          range={{ min, max, logarithmic: true }}
+          onChange={(value) =>
+            useScene.setState({ slab: { ...slab, thicknessMm: clamp(value, min, 2 * max) } })
+          }
+        />
+      )}
+    </>
+  );
+}
+
+export function SliceControls({ grid }: { grid: Grid }): ReactNode {
+  const sampling = useScene((scene) => scene.sampling);
+  const convention = useScene((scene) => scene.convention);
+  return (
+    <details>
+      <summary>Slices</summary>
+      <ChoiceControl
+        label="Sampling"
+        help="Nearest shows each voxel as a block."
+        value={sampling}
+        options={{ linear: 'Linear', nearest: 'Nearest' }}
+        onChange={(value) => useScene.setState({ sampling: value })}
+      />
+      <ChoiceControl
+        label="Convention"
+        help={`The patient’s left is on the ${convention === 'radiological' ? 'right' : 'left'}.`}
+        value={convention}
+        options={{ radiological: 'Radiological', neurological: 'Neurological' }}
+        onChange={(value) => useScene.setState({ convention: value })}
+      />
+      {!isFlat(grid) && (
+        <>
+          <SlabControls grid={grid} />
+          <div className="buttons">
+            <button onClick={alignWithGrid}>Align with stored slices</button>
+          </div>
+        </>
+      )}
+    </details>
+  );
+}
