@@ -1,7 +1,16 @@
 import { expose, transfer } from 'comlink';
 import type { Opened } from '../core/data';
+import { openAddress } from '../io/address';
 import { memoryFiles } from '../io/files';
+import type { OpenOptions } from '../io/importer';
 import { open } from '../io/open';
+import type { Ask } from '../io/question';
+
+/** What the user gave: a tree of files by path, or an address. */
+export type Given = Map<string, Blob> | string;
+
+/** Progress is passed on in steps of at least this share. */
+const PROGRESS_STEP = 0.01;
 
 /** The buffers behind all typed arrays in `value`. */
 function buffersIn(value: unknown): ArrayBufferLike[] {
@@ -10,8 +19,20 @@ function buffersIn(value: unknown): ArrayBufferLike[] {
 }
 
 const decoder = {
-  async open(blobs: Map<string, Blob>, onProgress: (share: number) => void): Promise<Opened[]> {
-    const opened = await open(memoryFiles(blobs), '', { onProgress });
+  async open(
+    given: Given,
+    settings: Pick<OpenOptions, 'references' | 'asProjections'>,
+    report: (share: number) => void,
+    ask: Ask,
+  ): Promise<Opened[]> {
+    let reported = 0;
+    const onProgress = (share: number): void => {
+      if (Math.abs(share - reported) >= PROGRESS_STEP) report((reported = share));
+    };
+    const options = { ...settings, onProgress, ask };
+    const opened = await (typeof given === 'string'
+      ? openAddress(given, options)
+      : open(memoryFiles(given), '', options));
     return transfer(opened, [...new Set(buffersIn(opened))]);
   },
 };

@@ -11,6 +11,8 @@ export interface OpenOptions {
   references?: readonly ImageHeader[];
   /** Leaves the slices of a DICOM series as they are stored, however they are spaced. */
   asStored?: boolean;
+  /** Takes the images for the projections of a scan that has no description. */
+  asProjections?: boolean;
 }
 
 /** What the reader of one image is given. */

@@ -1,6 +1,7 @@
 import { proxy, wrap } from 'comlink';
+import type { Ask } from '../../io/question';
 import { writeData, writersFor, type OutputFile } from '../../io/write';
-import type { Decoder } from '../decode.worker';
+import type { Decoder, Given } from '../decode.worker';
 import type { Engine } from '../engine';
 
 export interface SaveFormat {
@@ -9,18 +10,24 @@ export interface SaveFormat {
 }
 
 export interface FilesApi {
-  /** Opens a tree of files, by path, and returns the ids of the new datasets. */
-  open(blobs: Map<string, Blob>, onProgress: (share: number) => unknown): Promise<string[]>;
+  /** Opens files or an address, and returns the ids of the new datasets. */
+  open(
+    given: Given,
+    onProgress: (share: number) => unknown,
+    ask: Ask,
+    asProjections?: boolean,
+  ): Promise<string[]>;
   /** Stops the opening in progress, which then returns no ids. */
   cancelOpen(): void;
   saveFormats(dataset: string): SaveFormat[];
+  /** What the format cannot keep is added to the dataset's notes. */
   save(dataset: string, fileName: string): Promise<OutputFile[]>;
 }
 
-export function filesApi(engine: Engine): FilesApi {
+export function filesApi({ datasets }: Engine): FilesApi {
   let cancel: (() => void) | undefined;
   return {
-    async open(blobs, onProgress) {
+    async open(given, onProgress, ask, asProjections) {
       cancel?.();
       const worker = new Worker(new URL('../decode.worker.ts', import.meta.url), {
         type: 'module',
@@ -30,19 +37,33 @@ export function filesApi(engine: Engine): FilesApi {
         worker.onerror = () => reject(new Error('The file reader stopped unexpectedly.'));
       });
       try {
-        const report = proxy((share: number) => void onProgress(share));
-        const opened = await Promise.race([wrap<Decoder>(worker).open(blobs, report), stopped]);
-        return opened.map((item) => engine.datasets.add(item));
+        const references = datasets.list().flatMap(({ image }) => (image?.dicom ? [image] : []));
+        const reading = wrap<Decoder>(worker).open(
+          given,
+          { references, asProjections },
+          proxy((share: number) => void onProgress(share)),
+          proxy<Ask>((question) => ask(question)),
+        );
+        return (await Promise.race([reading, stopped])).map((item) => datasets.add(item));
       } finally {
         worker.terminate();
       }
     },
     cancelOpen: () => cancel?.(),
-    saveFormats: (dataset) =>
-      writersFor(engine.datasets.info(dataset).kind).map(({ title, extension }) => ({
-        title,
-        extension,
-      })),
-    save: async (dataset, fileName) => writeData(await engine.datasets.data(dataset), fileName),
+    saveFormats(dataset) {
+      const { kind, image } = datasets.info(dataset);
+      return writersFor(kind)
+        .filter(({ unlisted, accepts }) => !unlisted && (!image || !accepts || accepts(image)))
+        .map(({ title, extension }) => ({ title, extension }));
+    },
+    async save(dataset, fileName) {
+      const files = await writeData(await datasets.data(dataset), fileName);
+      const { notes } = datasets.info(dataset);
+      const added = files
+        .flatMap((file) => file.notes ?? [])
+        .filter(({ text }) => !notes.some((note) => note.text === text));
+      if (added.length > 0) datasets.update(dataset, { notes: [...notes, ...added] });
+      return files;
+    },
   };
 }

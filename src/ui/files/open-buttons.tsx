@@ -1,21 +1,47 @@
-import type { ReactNode } from 'react';
-import { Button, FileTrigger } from 'react-aria-components';
+import { useState, type ReactNode } from 'react';
+import { Button } from 'react-aria-components';
+import { MenuButton } from '../controls/menu-button';
 import { openFiles } from '../state/opening';
+import { AddressDialog } from './address-dialog';
 import { pickedFiles } from './dropped-files';
+import { QuestionDialog } from './question-dialog';
 
-function open(files: FileList | null): void {
-  if (files?.length) void openFiles(pickedFiles(files));
+/** Shows the system's dialog, and opens what is chosen there. */
+function pick(what: 'files' | 'folder', asProjections = false): void {
+  const input = document.createElement('input');
+  Object.assign(input, { type: 'file', multiple: true, webkitdirectory: what === 'folder' });
+  input.onchange = () => {
+    if (input.files?.length) void openFiles(pickedFiles(input.files), asProjections);
+  };
+  input.click();
 }
 
 export function OpenButtons(): ReactNode {
+  const [isTyping, setTyping] = useState(false);
+  const others = [
+    { title: 'Address', detail: 'A file on the web', onAction: () => setTyping(true) },
+    {
+      title: 'Projection files',
+      detail: 'A stack or sinogram with no scan file',
+      onAction: () => pick('files', true),
+    },
+    {
+      title: 'Projection folder',
+      detail: 'One image for each view, with any flats and darks',
+      onAction: () => pick('folder', true),
+    },
+  ];
   return (
     <>
-      <FileTrigger allowsMultiple onSelect={open}>
-        <Button className="quiet">Open files</Button>
-      </FileTrigger>
-      <FileTrigger acceptDirectory onSelect={open}>
-        <Button className="quiet">Open folder</Button>
-      </FileTrigger>
+      <Button className="quiet" onPress={() => pick('files')}>
+        Open files
+      </Button>
+      <Button className="quiet" onPress={() => pick('folder')}>
+        Open folder
+      </Button>
+      <MenuButton label="Open other" items={others} />
+      {isTyping && <AddressDialog onClose={() => setTyping(false)} />}
+      <QuestionDialog />
     </>
   );
 }

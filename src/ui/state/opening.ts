@@ -1,14 +1,23 @@
 import { proxy } from 'comlink';
 import { create } from 'zustand';
+import type { Given } from '../../engine/decode.worker';
+import type { Answer, Ask, Question } from '../../io/question';
 import { offerInputs } from '../methods/task-state';
+import { openOwnFile } from '../workspace/own-files';
 import { engine, refreshEngineState } from './engine';
 import { attempt, dismissError } from './messages';
 import { select } from './selection';
 
+interface Opening {
+  label?: string;
+  progress?: number;
+  cancellable?: boolean;
+  /** What the reader is waiting to be told. */
+  asked?: { question: Question; answer(given: Answer): void };
+}
+
 /** What is being opened, and how far that has come. */
-export const useOpening = create<{ label?: string; progress?: number; cancellable?: boolean }>(
-  () => ({}),
-);
+export const useOpening = create<Opening>(() => ({}));
 
 let openings = 0;
 
@@ -37,8 +46,28 @@ export function openWith(
 export const openSample = (id: string): Promise<void> =>
   openWith('Making the sample', () => engine.addSample(id), false);
 
-/** Opens a tree of files, by path. */
-export function openFiles(tree: Promise<Map<string, Blob>> | Map<string, Blob>): Promise<void> {
+/** Shows `question` until it is answered. Series that are all suggested are opened unasked. */
+function ask(question: Question): Promise<Answer> {
+  const isObvious =
+    question.kind === 'choice' &&
+    question.subject === 'series' &&
+    question.choices.every(({ suggested }) => suggested);
+  if (isObvious) return Promise.resolve([...question.choices.keys()]);
+  return new Promise((resolve) => {
+    function answer(given: Answer): void {
+      useOpening.setState({ asked: undefined });
+      resolve(given);
+    }
+    useOpening.setState({ asked: { question, answer } });
+  });
+}
+
+/** Opens a tree of files, by path, or an address. */
+export function openFiles(source: Promise<Given> | Given, asProjections = false): Promise<void> {
   const onProgress = proxy((progress: number) => useOpening.setState({ progress }));
-  return openWith('Opening', async () => engine.open(await tree, onProgress));
+  return openWith('Opening', async () => {
+    const given = await source;
+    if (typeof given !== 'string' && (await openOwnFile(given))) return [];
+    return engine.open(given, onProgress, proxy(ask as Ask), asProjections);
+  });
 }
