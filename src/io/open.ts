@@ -8,6 +8,7 @@ import { findDicom } from './dicom/find';
 import { folderOf, hasExtension, isHidden, naturalOrder, type Files } from './files';
 import type { OpenOptions } from './importer';
 import { fileCandidate, looseCandidates, RAW_EXTENSIONS } from './loose-images';
+import { readProjections } from './scan/describe';
 import { zarrCandidates, zarrFolders } from './zarr-folders';
 
 /** What a set of files holds. */
@@ -39,6 +40,9 @@ async function contentsOf(files: Files, listed: string[], options: OpenOptions):
       (path) => !pyramids.some(({ paths: [folder] }) => !folder || path.startsWith(`${folder}/`)),
     )
     .sort(naturalOrder);
+  if (options.asProjections) {
+    return { candidates: [], opened: await readProjections(files, paths, options), faults: [] };
+  }
   const scans = await scanCandidates(files, paths);
   if (scans.length > 0) return { candidates: scans, opened: [], faults: [] };
   const acquired = await importAll(ACQUISITION_IMPORTERS, files, paths, options);

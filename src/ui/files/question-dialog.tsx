@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Button } from 'react-aria-components';
 import type { Answer, Question } from '../../io/question';
 import { ModalDialog } from '../controls/modal-dialog';
+import { ScanForm } from '../scan-form/scan-form';
 import { engine } from '../state/engine';
 import { useOpening } from '../state/opening';
 import { ChoiceForm } from './choice-form';
@@ -13,6 +14,8 @@ function formFor(question: Question, onAnswer: (answer: Answer) => void): ReactN
       return <ChoiceForm {...{ question, onAnswer }} />;
     case 'raw':
       return <RawForm {...{ question, onAnswer }} />;
+    case 'scan':
+      return <ScanForm {...{ question, onAnswer }} />;
   }
 }
 
