@@ -44,10 +44,11 @@ export function ScanForm({ question, onAnswer }: ScanFormProps): ReactNode {
           onChange={(changes) => setDraft({ ...draft, ...changes })}
         />
       </div>
-      <div>
+      <div className="scan-outcome">
         {sound && <ScanDiagram geometry={sound.geometry} />}
         {sound && <ViewPreview preview={question.preview} geometry={sound.geometry} />}
         <p role="alert">{checked.fault}</p>
+        <p className="help">With scan.json beside the images, they open without this form.</p>
         <div className="buttons">
           <Button className="primary" isDisabled={!sound} onPress={() => onAnswer(file)}>
             Reconstruct
@@ -56,7 +57,6 @@ export function ScanForm({ question, onAnswer }: ScanFormProps): ReactNode {
             Save scan file
           </Button>
         </div>
-        <p className="help">With scan.json beside the images, they open without this form.</p>
       </div>
     </div>
   );
