@@ -1,28 +1,7 @@
 import { InputError } from '../core/errors';
 import { info, type Note } from '../core/note';
 import { trajectoryOf, type ScanGeometry } from '../core/scan';
-import { viewVectors } from '../core/trajectory';
-import { norm, subtract } from '../core/vec';
-
-/** How far a free trajectory may stray from its circle, as a share of each vector's scale. */
-const STRAY = 0.05;
-
-function isNearlyCircular(geometry: ScanGeometry): boolean {
-  const circle = { ...geometry, poses: undefined };
-  const { columns, pixelPitch, sourceToAxis = 1, sourceToDetector } = geometry;
-  const scales = {
-    source: sourceToAxis,
-    detector: sourceToDetector ?? columns * pixelPitch[0],
-    columnStep: pixelPitch[0],
-    rowStep: pixelPitch[1],
-  };
-  return geometry.anglesDeg.every((_, view) => {
-    const [real, ideal] = [viewVectors(geometry, view), viewVectors(circle, view)];
-    return (Object.keys(scales) as (keyof typeof scales)[]).every(
-      (part) => norm(subtract(real[part], ideal[part])) <= STRAY * scales[part],
-    );
-  });
-}
+import { isNearlyCircular } from './nearly-circular';
 
 /** Refuses a scan for which FDK would give wrong values, and names a method that fits it. */
 export function checkFdkTrajectory(geometry: ScanGeometry): Note[] {

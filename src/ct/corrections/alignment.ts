@@ -1,7 +1,8 @@
 import { InputError } from '../../core/errors';
 import { info, warning, type Note } from '../../core/note';
-import { trajectoryOf, type Scan, type ScanGeometry } from '../../core/scan';
+import type { Scan, ScanGeometry } from '../../core/scan';
 import type { Stages } from '../../method/stages';
+import { isNearlyCircular } from '../nearly-circular';
 import { findAxis } from './find-axis';
 import type { CorrectionParams } from './params';
 import type { LineReader } from './sampling';
@@ -21,7 +22,7 @@ export async function alignedGeometry(
   };
   const free = { centre: centreColumn === 'auto', roll: detectorRoll === 'auto' };
   if (!free.centre && !free.roll) return { geometry: given, notes: [] };
-  if (trajectoryOf(given) !== 'circular') {
+  if (!isNearlyCircular(given)) {
     throw new InputError(
       'The axis and the roll can be found only in a circular scan; give numbers.',
     );

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { geometryFromVectors, helixPositions, viewVectors } from '../../core/trajectory';
-import { norm } from '../../core/vec';
+import { norm, radians } from '../../core/vec';
 import { runMethod, testEngine } from '../../testing/engine';
 import { eachVoxel, largestDifference, meanInBall, rmsDifference } from '../../testing/measure';
 import { LineIntegrals } from '../line-integrals';
@@ -252,9 +252,20 @@ describe('other trajectories', () => {
     expect(fdk({ ...scan, geometry })).rejects.toThrow(message),
   );
 
-  test('are taken if their vectors lie on a circle', async () => {
-    expect(worstError((await fdk({ ...scan, geometry: free((view) => view) })).image)).toBeLessThan(
-      0.01,
-    );
+  test('are taken if they keep near a circle, as a half fan on a sagging gantry does', async () => {
+    const offset = testGeometry({
+      rows: 6,
+      columns: 40,
+      centreColumn: 8.3,
+      anglesDeg: angles(180, 2),
+    });
+    const sagging = offset.anglesDeg.map((angle, view) => {
+      const { detector, ...rest } = viewVectors(offset, view);
+      return { ...rest, detector: detector.with(2, 0.6 * Math.sin(radians(angle))) };
+    });
+    const { image, job } = await fdk(exactScan(geometryFromVectors(offset, sagging)));
+    expect(job.report.weights).toBe('half-fan');
+    expect([image.grid.size[0], image.data[0]]).toEqual([63, 0]);
+    expect(worstError(image)).toBeLessThan(0.01);
   });
 });

@@ -1,6 +1,7 @@
 import { magnificationOf, trajectoryOf, type ScanGeometry } from '../../core/scan';
 import { coverageOf } from '../coverage';
 import { uprightGeometry } from '../geometry';
+import { isNearlyCircular } from '../nearly-circular';
 
 /** A detector whose two sides differ by less than this share of its width counts as centred. */
 const CENTRED_SHARE = 0.1;
@@ -40,7 +41,7 @@ export function mirrorPadding({ columns, centreColumn }: ScanGeometry): number[]
 
 /** The geometry to size a grid by: over a full turn, an offset detector sees as much as a wider one. */
 export function fieldGeometry(geometry: ScanGeometry): ScanGeometry {
-  if (trajectoryOf(geometry) !== 'circular') return geometry;
+  if (!isNearlyCircular(geometry)) return geometry;
   const upright = uprightGeometry(geometry);
   const halfFan = isOffset(upright) && sideReach(upright)[0] > 0 && isFullTurn(upright);
   return halfFan ? widened(upright, mirrorPadding(upright)) : geometry;
@@ -57,14 +58,14 @@ export type FieldOfView = {
 
 /** A helix has no ends to speak of, and other trajectories no round field at all. */
 export function fieldOfView(geometry: ScanGeometry): FieldOfView | undefined {
-  const trajectory = trajectoryOf(geometry);
-  if (trajectory !== 'circular' && trajectory !== 'helical') return undefined;
+  const helical = trajectoryOf(geometry) === 'helical';
+  if (!helical && !isNearlyCircular(geometry)) return undefined;
   const upright = uprightGeometry(geometry);
   const { rows, centreRow, pixelPitch, sourceToAxis } = upright;
   const [columnMm, rowMm] = pixelPitch.map((pitch) => pitch / magnificationOf(upright));
   const reach = sideReach(upright)[isFullTurn(upright) ? 1 : 0];
   const heightsMm = [-0.5, rows - 0.5].map((edge) => (edge - centreRow) * rowMm);
-  const bounded = trajectory === 'circular' && rows > 1;
+  const bounded = !helical && rows > 1;
   return {
     radiusMm: sourceToAxis ? sourceToAxis * Math.sin(fanAngle(upright, reach)) : reach * columnMm,
     heightsMm: bounded ? heightsMm : [-UNBOUNDED_MM, UNBOUNDED_MM],

@@ -11,6 +11,7 @@ test.each([
   'Scan of 3 May\nAngle (deg)\n0°\n22.5°  # checked\n"-45"',
   'view,angle\n1,0\n2,22.5\n3,-45',
   'view;angle\n0;0\n1;22,5\n2;-45',
+  'theta,time\n0,7\n22.5,3\n-45,9',
   '1: 0.0\n2: 2.25e1\n3: -45.0',
 ])('%j holds three angles', (text) => expect(parseAngleList(text)).toEqual([0, 22.5, -45]));
 
@@ -27,6 +28,7 @@ test.each([
   ['0\n0,5\n1\n1,5', '0,5 may be one angle or two numbers'],
   ['0 80\n5 80\n10 80', 'several columns'],
   [small, '"radians" or "degrees"'],
+  ['view,angle\n1,\n2,\n3,', 'row 1 has an empty cell'],
   ['angles\n', 'no angles'],
 ])('%j is refused', (text, message) => expect(() => parseAngleList(text)).toThrow(message));
 

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors';
 import { rangeOf } from '../../core/samples';
 import { degrees } from '../../core/vec';
-import { parseNumberTable } from './number-table';
+import { parseNumberTable, type NumberTable } from './number-table';
 
 /** Whether many angles lie so close together that they are more likely radians than degrees. */
 export function lookLikeRadians(angles: readonly number[]): boolean {
@@ -9,8 +9,14 @@ export function lookLikeRadians(angles: readonly number[]): boolean {
   return angles.length >= 10 && high - low < 2.02 * Math.PI;
 }
 
-/** The angles of a table whose rows are numbered, or all its numbers in the order of reading. */
-function listedAngles(rows: number[][]): number[] {
+/** The column that is titled as the angles or follows the views' numbers, or else all the numbers. */
+function listedAngles({ titles, rows }: NumberTable): number[] {
+  const titled = titles.findIndex((title) => /angle|theta/i.test(title));
+  if (titled > 0 || (titled === 0 && titles.length > 1 && rows.length > 1)) {
+    const short = rows.findIndex((row) => row.length <= titled || row.length < rows[0].length);
+    if (short >= 0) throw new InputError(`row ${short + 1} has an empty cell`);
+    return rows.map((row) => row[titled]);
+  }
   const numbered =
     rows.length > 2 && rows.every((row, index) => row.length > 1 && row[0] === rows[0][0] + index);
   if (numbered) return rows.map((row) => row[1]);
@@ -25,7 +31,8 @@ function listedAngles(rows: number[][]): number[] {
 
 /** Reads a list of angles, in degrees unless its heading says radians. */
 export function parseAngleList(text: string): number[] {
-  const { heading, rows } = parseNumberTable(text);
+  const table = parseNumberTable(text);
+  const { heading, rows } = table;
   if (rows.length === 0) throw new InputError('the list holds no angles');
   const commaPair = /^"?-?\d+,\d+"?\s*$/m.exec(text)?.[0].trim();
   if (commaPair && rows.some((row) => row.length === 2) && !/\d\.\d/.test(text)) {
@@ -33,7 +40,7 @@ export function parseAngleList(text: string): number[] {
       `${commaPair} may be one angle or two numbers; write decimals with a point`,
     );
   }
-  const angles = listedAngles(rows);
+  const angles = listedAngles(table);
   if (/(?<![a-z])rad(ians?)?(?![a-z])/i.test(heading)) return angles.map(degrees);
   if (lookLikeRadians(angles) && !/deg|°/i.test(heading)) {
     throw new InputError(

@@ -95,7 +95,7 @@ async function anglesOf(
       if (!blob) continue;
       return aboutFile(listPath, async () => {
         const text = await readDescription(blob);
-        const angles = parseAngleList(text.slice(Math.max(0, text.search(/angle ?\(deg/i))));
+        const angles = parseAngleList(text.slice(Math.max(0, text.search(/^.*angle ?\(deg/im))));
         if (angles.length < views)
           throw new InputError(`it lists ${angles.length} angles for ${views} views`);
         return angles.slice(0, views);

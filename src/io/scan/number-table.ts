@@ -21,6 +21,8 @@ export function toNumber(word: string): number {
 export interface NumberTable {
   /** The lines above the first row, and all comments. */
   heading: string;
+  /** The cells of the last line above the first row. */
+  titles: string[];
   rows: number[][];
 }
 
@@ -32,7 +34,7 @@ export function parseNumberTable(text: string): NumberTable {
   const lines = text.split(/\r\n?|\n/).map((line) => line.split(/[#%]/));
   const body = lines.map(([content]) => content).join('\n');
   const decimalComma = /[;\t]/.test(body) && !/\d\.\d/.test(body);
-  const table: NumberTable = { heading: '', rows: [] };
+  const table: NumberTable = { heading: '', titles: [], rows: [] };
   for (const [index, [content, ...comments]] of lines.entries()) {
     const plain = content.replaceAll('−', '-').replace(/,(?=\d)/g, decimalComma ? '.' : ',');
     const words = plain.match(/[^\s,;:"°[\]]+/g) ?? [];
@@ -43,6 +45,7 @@ export function parseNumberTable(text: string): NumberTable {
       if (row.length > 0) table.rows.push(row);
     } else if (table.rows.length === 0 && !/^[+-]?[\d.]/.test(words[0] ?? '')) {
       table.heading += ` ${content}`;
+      table.titles = content.split(/[,;\t]/);
     } else {
       throw new InputError(`on line ${index + 1}, "${stray.slice(0, 20)}" is no number`);
     }
