@@ -1,8 +1,9 @@
 // Exact line integrals through uniform ellipsoids. In the frame where one is the unit ball, a ray
 // that passes its centre at distance r cuts a chord of 2 sqrt(1 - r^2).
 //
-// One thread for each pixel of one view.
+// One thread for each pixel of each view.
 
+import package::ct::projectors::rays::{flatOf, rays};
 import constants::MAX_ELLIPSOIDS;
 
 struct Shape {
@@ -15,24 +16,17 @@ struct Phantom {
   shapes: array<Shape, MAX_ELLIPSOIDS>,
 }
 
-struct View {
-  toPoint: mat3x4f,
-  toDirection: mat3x4f,
-  layer: u32,
-}
-
 @group(0) @binding(0) var<uniform> phantom: Phantom;
-@group(0) @binding(1) var<uniform> view: View;
-@group(0) @binding(2) var lines: texture_storage_2d_array<r32float, write>;
+@group(0) @binding(1) var lines: texture_storage_2d_array<r32float, write>;
 
 @compute @workgroup_size(16, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   if (any(id.xy >= textureDimensions(lines))) {
     return;
   }
-  let pixel = vec4f(vec2f(id.xy), 1, 1);
-  let point = pixel * view.toPoint;
-  let direction = normalize(pixel * view.toDirection);
+  let pixel = vec3f(flatOf(vec2f(id.xy)), 1);
+  let point = rays.views[id.z].toPoint * pixel;
+  let direction = normalize(rays.views[id.z].toDirection * pixel);
   var sum = 0.0;
   for (var index = 0u; index < phantom.count; index++) {
     let shape = phantom.shapes[index];
@@ -42,5 +36,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let nearest = start - perMm * dot(start, perMm) / squared;
     sum += shape.attenuation * 2 * sqrt(max(0, 1 - dot(nearest, nearest)) / squared);
   }
-  textureStore(lines, id.xy, view.layer, vec4f(sum));
+  textureStore(lines, id.xy, id.z, vec4f(sum));
 }

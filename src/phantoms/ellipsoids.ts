@@ -1,7 +1,10 @@
-import { compose, fromColumns, invert, type Affine } from '../core/affine';
+import { fromColumns, invert, type Affine } from '../core/affine';
+import { plainGrid } from '../core/grid';
 import type { Scan, ScanGeometry } from '../core/scan';
 import { radians, type Vec3 } from '../core/vec';
-import { projectionMatrix } from '../ct/geometry';
+import { allViews } from '../ct/projectors/projector';
+import { rayFlags, raysOf } from '../ct/projectors/rays';
+import { createPhotonNoise } from '../ct/simulate/noise';
 import type { Gpu } from '../gpu/gpu';
 import { splitImages } from '../io/scan/frames';
 
@@ -22,30 +25,27 @@ function toUnitBall({ centreMm, radiiMm: [a, b, c], turnDeg = 0 }: Ellipsoid): A
   return invert(fromColumns([a * cos, a * sin, 0], [-b * sin, b * cos, 0], [0, 0, c], centreMm));
 }
 
-/** Two maps from (column, row, 1) to the world: to a point of that pixel's ray, and to its direction. */
-function pixelRays(geometry: ScanGeometry, view: number): { toPoint: Affine; toDirection: Affine } {
-  const matrix = projectionMatrix(geometry, view);
-  const angle = radians(geometry.anglesDeg[view]);
-  const along: Vec3 = [Math.sin(angle), Math.cos(angle), 0];
-  const toPlane = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0];
-  if (geometry.beam === 'parallel') {
-    const toPoint = compose(invert([...matrix.slice(0, 8), ...along, 0]), toPlane);
-    return { toPoint, toDirection: fromColumns([0, 0, 0], [0, 0, 0], [0, 0, 0], along) };
-  }
-  // With w = 1 the point lies at the depth of the axis, near the object, which spares precision.
-  const toPoint = invert(matrix);
-  return { toPoint, toDirection: toPoint.map((value, index) => (index % 4 === 3 ? 0 : value)) };
-}
+/** Rays on this grid are in millimetres. */
+const WORLD = plainGrid([1, 1, 1]);
+const MAX_BATCH = 16;
 
-/** The exact line integrals through `ellipsoids`, along the ray to the centre of each pixel. */
+/**
+ * The exact line integrals through `ellipsoids`, along the ray to the centre of each pixel. With a
+ * `dose`, in photons a pixel, they have its noise.
+ */
 export function scanEllipsoids(
   gpu: Gpu,
   ellipsoids: readonly Ellipsoid[],
   geometry: ScanGeometry,
+  dose?: number,
 ): Promise<Scan> {
   return gpu.withScope(async (scope) => {
-    const { columns, rows, anglesDeg } = geometry;
-    const kernel = await scope.kernel('phantoms/ellipsoids', { constants: { MAX_ELLIPSOIDS } });
+    const { columns, rows } = geometry;
+    const kernel = await scope.kernel('phantoms/ellipsoids', {
+      constants: { MAX_ELLIPSOIDS },
+      flags: rayFlags(geometry),
+    });
+    const addNoise = dose ? await createPhotonNoise(scope, dose) : undefined;
     const phantom = {
       count: ellipsoids.length,
       shapes: ellipsoids.map((shape) => ({
@@ -53,16 +53,15 @@ export function scanEllipsoids(
         attenuation: shape.attenuationPerMm,
       })),
     };
-    const maxBatch = 16;
-    const lines = scope.layers([columns, rows, maxBatch]);
+    const lines = scope.layers([columns, rows, MAX_BATCH]);
+    const all = allViews(geometry);
     const views = [];
     const cost = columns * rows * ellipsoids.length;
-    const work = { kind: 'ellipsoids', items: anglesDeg.length, cost, maxBatch };
+    const work = { kind: 'ellipsoids', items: all.length, cost, maxBatch: MAX_BATCH };
     for (const { first, count } of scope.batches(work)) {
-      for (let layer = 0; layer < count; layer++) {
-        const view = { ...pixelRays(geometry, first + layer), layer };
-        kernel.run({ phantom, view, lines }, [columns, rows]);
-      }
+      const rays = raysOf(geometry, WORLD, all.slice(first, first + count));
+      kernel.run({ phantom, rays, lines }, [columns, rows, count]);
+      addNoise?.(lines, first, count);
       const block = await scope.readBlock(lines, [0, 0, 0], [columns, rows, count]);
       views.push(...splitImages(new Float32Array(block), columns * rows));
     }

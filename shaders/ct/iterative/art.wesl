@@ -3,7 +3,7 @@
 // One thread for each of the rays that lie whole strides from `first`. They share no voxel, so
 // taking them at once is the same as taking them one after another.
 
-import package::ct::projectors::rays::trackOf;
+import package::ct::projectors::rays::{rays, trackOf};
 import package::ct::projectors::weights::{planesOf, stencilAt};
 
 struct Params {
@@ -29,7 +29,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if (any(pixel >= textureDimensions(lines))) {
     return;
   }
-  let track = trackOf(0, pixel);
+  let track = trackOf(rays.views[0], pixel);
   let size = vec3f(textureDimensions(volume));
   let planes = planesOf(track, size);
 

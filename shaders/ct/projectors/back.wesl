@@ -8,7 +8,7 @@
 // One thread for each column of DEPTH voxels along z, held in registers while the views go by.
 
 import package::gpu::sample::sampleLayer;
-import super::rays::{fanCosine, flatGradients, pixelOf, rays};
+import super::rays::{fanCosine, pixelOf, rays};
 import constants::{DEPTH, GROUP_Z};
 
 struct Params {
@@ -21,13 +21,16 @@ struct Params {
 @group(0) @binding(1) var lines: texture_2d_array<f32>;
 @group(0) @binding(2) var volume: texture_storage_3d<r32float, read_write>;
 
-// The cross product of the two gradients points along the ray, and its size is the number of rays
-// that cross a unit of area.
+// The gradients of a voxel's column and row are across its ray. Their cross product points along it,
+// and its size is the number of rays that cross a unit of area.
 fn rayLengthMm(toFlat: mat3x4f, voxel: vec3f) -> f32 {
   let projected = vec4f(voxel, 1) * toFlat;
   let w = max(projected.z, 1e-3);
   let flat = projected.xy / w;
-  let gradients = flatGradients(toFlat, flat, w);
+  let gradients = mat2x3f(
+    (toFlat[0].xyz - flat.x * toFlat[2].xyz) / w,
+    (toFlat[1].xyz - flat.y * toFlat[2].xyz) / w,
+  );
   let cosine = fanCosine(flat);
   let lengthMm = length(rays.indexToMm * cross(gradients[0], gradients[1])) * cosine * cosine * cosine;
   // A single row is one sheet of rays, however many rows a slice is thick.

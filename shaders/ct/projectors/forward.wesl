@@ -4,7 +4,7 @@
 // views that run together read the same few slices.
 
 import package::gpu::sample::{sampleLayer, sampleVolume};
-import super::rays::{Track, crossing, spanOf, trackOf};
+import super::rays::{Track, crossing, rays, spanOf, trackOf};
 import super::weights::{planesOf, stencilAt};
 import constants::{GROUP_COLUMNS, GROUP_ROWS};
 
@@ -87,7 +87,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if (any(pixel >= textureDimensions(lines))) {
     return;
   }
-  let track = trackOf(id.y, pixel);
+  let track = trackOf(rays.views[id.y], pixel);
   let size = vec3f(textureDimensions(volume));
   @if(MATCHED) let integral = matchedIntegral(track, size);
   @else let integral = sampledIntegral(track, size);

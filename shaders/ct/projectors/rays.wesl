@@ -65,10 +65,10 @@ struct Track {
 
 const ENDLESS = 1e9;
 
-fn trackOf(view: u32, pixel: vec2u) -> Track {
+fn trackOf(view: View, pixel: vec2u) -> Track {
   let flat = vec3f(flatOf(vec2f(pixel)), 1);
-  let point = rays.views[view].toPoint * flat;
-  let direction = rays.views[view].toDirection * flat;
+  let point = view.toPoint * flat;
+  let direction = view.toDirection * flat;
   // The uneven factors keep a diagonal ray from a tie, which two kernels might round differently.
   let size = abs(direction) * vec3f(1, 0.99877, 0.99731);
   let level = select(vec3f(0, 1, 0), vec3f(1, 0, 0), size.x >= size.y);
@@ -96,12 +96,4 @@ fn spanOf(track: Track, size: vec3f, reach: f32) -> vec2f {
     max(max(enter.x, enter.y), max(enter.z, track.ahead.x)),
     min(min(leave.x, leave.y), min(leave.z, track.ahead.y)),
   );
-}
-
-// The gradients of a voxel's flat position along the columns and along the rows.
-fn flatGradients(toFlat: mat3x4f, flat: vec2f, w: f32) -> mat2x3f {
-  return mat2x3f(
-    toFlat[0].xyz - flat.x * toFlat[2].xyz,
-    toFlat[1].xyz - flat.y * toFlat[2].xyz,
-  ) * (1 / w);
 }

@@ -43,12 +43,3 @@ fn stencilAt(track: Track, plane: f32, size: vec3f) -> Stencil {
       inVolume(position, size),
   );
 }
-
-// The same matrix, one entry at a time.
-fn weightOf(track: Track, voxel: vec3f, size: vec3f) -> f32 {
-  let plane = dot(voxel, track.axis);
-  let position = crossing(track, plane);
-  let tent = saturate(1 - abs(clamp(position, vec3f(0), size - 1) - voxel));
-  let weight = tent.x * tent.y * tent.z * track.stepMm * inVolume(position, size);
-  return select(0, weight, plane >= track.ahead.x && plane <= track.ahead.y);
-}

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { formatNumber } from '../../core/format';
 import { cornersOf, indexToWorld, voxelCount } from '../../core/grid';
 import { info, warning, type Note } from '../../core/note';
-import { requireViews } from '../../core/scan';
 import { clamp, radians } from '../../core/vec';
 import type { Gpu } from '../../gpu/gpu';
 import type { DeviceTexture } from '../../gpu/resources';
@@ -13,7 +12,7 @@ import { quantity } from '../../method/params';
 import { correctionParams } from '../corrections/params';
 import { prepareScan, type PreparedScan } from '../corrections/prepare';
 import { fdk } from '../fdk';
-import type { FilterShape } from '../filter-response';
+import { filterParams } from '../filter-response';
 import { boxParams, gridParams, outputGrid } from '../output-grid';
 import { MAX_VIEWS, rayFlags } from '../projectors/rays';
 import { createRampFilter, paddedGeometry } from '../ramp-filter';
@@ -21,8 +20,7 @@ import { scannedField } from '../scanned-field';
 import { helixOf, type Helix } from './helix';
 
 const params = z.strictObject({
-  filter: fdk.params.shape.filter as z.ZodType<FilterShape['filter']>,
-  cutoff: fdk.params.shape.cutoff as z.ZodType<number>,
+  ...filterParams,
   plateau: quantity({
     label: 'Row plateau',
     help: 'The share of rows with full weight. More lowers noise, and less lowers cone artefacts.',
@@ -125,7 +123,6 @@ export const wfbp = defineMethod({
   params,
   presets: fdk.presets,
   async *run(gpu, { scan }, params, { stages }) {
-    requireViews(scan);
     const prepared = await prepareScan(gpu, scan, params, stages);
     const helix = helixOf(prepared.geometry);
     const { parallel, complete } = helix;

@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { clamp } from '../../core/vec';
 import type { Gpu } from '../../gpu/gpu';
 import { defineMethod } from '../../method/method';
-import { quantity, toggle } from '../../method/params';
+import { quantity, toggle, wholeOverride } from '../../method/params';
 import { cgls as solveByCgls } from '../../solvers/cgls';
 import type { Problem } from '../../solvers/solver';
 import { createVector, type Vector } from '../../solvers/vector';
-import { iterationsParam, iterativeMethod, iterativeParams } from './params';
+import { ITERATIONS, iterativeMethod, iterativeParams } from './params';
 import { reconstructIteratively } from './reconstruct';
 
 async function statisticalWeights(gpu: Gpu, { operator, data }: Problem): Promise<Vector> {
@@ -15,13 +16,16 @@ async function statisticalWeights(gpu: Gpu, { operator, data }: Problem): Promis
   return weights;
 }
 
+/** Stopping early is what keeps least squares from fitting noise, and few views reach that sooner. */
+const usualIterations = (views: number): number => clamp(Math.round(1.4 * Math.sqrt(views)), 8, 25);
+
 export const cgls = defineMethod({
   ...iterativeMethod,
   id: 'cgls',
   title: 'CGLS',
   summary: 'Least squares by conjugate gradients, with an exactly matched pair of projectors.',
   params: z.strictObject({
-    iterations: iterationsParam(12),
+    iterations: wholeOverride(ITERATIONS),
     tikhonov: quantity({
       label: 'Tikhonov weight',
       help: 'Penalises large values, against noise. It lowers a uniform object by about this share.',
@@ -38,8 +42,10 @@ export const cgls = defineMethod({
     ...iterativeParams,
   }),
   presets: { 'Low dose': { statisticalWeights: true, tikhonov: 0.01, iterations: 20 } },
-  run: (gpu, inputs, params, context) =>
-    reconstructIteratively(gpu, inputs, params, context, {
+  run(gpu, inputs, params, context) {
+    const { iterations = usualIterations(inputs.scan.geometry.anglesDeg.length) } = params;
+    const tikhonov = (): number => context.params().tikhonov;
+    return reconstructIteratively(gpu, inputs, { ...params, iterations }, context, {
       subsets: 1,
       matched: true,
       holds: { volumes: 3, scans: params.statisticalWeights ? 4 : 3 },
@@ -48,8 +54,9 @@ export const cgls = defineMethod({
         const weights = params.statisticalWeights
           ? await statisticalWeights(gpu, problem)
           : undefined;
-        const tikhonov = (): number => context.params().tikhonov;
-        return { solver: await solveByCgls(gpu, problem, { weights, tikhonov }) };
+        const solver = await solveByCgls(gpu, problem, { weights, tikhonov });
+        return { solver, chosen: { iterations } };
       },
-    }),
+    });
+  },
 });

@@ -1,19 +1,19 @@
 import type { z } from 'zod';
-import { choice, count, quantity, toggle } from '../../method/params';
-import { wholeOverride } from '../../method/whole-override';
+import { choice, count, quantity, toggle, wholeOverride } from '../../method/params';
 import { correctionParams } from '../corrections/params';
 import { boxParams, gridParams } from '../output-grid';
 
+export const ITERATIONS = {
+  label: 'Iterations',
+  help: 'Passes over all the views. More fit the data better, and their noise too.',
+  unit: 'passes',
+  min: 1,
+  max: 2000,
+  logarithmic: true,
+};
+
 export const iterationsParam = (initial: number): z.ZodDefault<z.ZodNumber> =>
-  count({
-    label: 'Iterations',
-    help: 'Passes over all the views. More fit the data better, and their noise too.',
-    unit: 'passes',
-    min: 1,
-    max: 2000,
-    initial,
-    logarithmic: true,
-  });
+  count({ ...ITERATIONS, initial });
 
 export const relaxationParam = (initial: number): z.ZodDefault<z.ZodNumber> =>
   quantity({

@@ -1,6 +1,6 @@
 import { voxelCount } from '../../core/grid';
 import { info } from '../../core/note';
-import { magnificationOf, requireViews, type Scan, type ScanGeometry } from '../../core/scan';
+import { magnificationOf, type Scan, type ScanGeometry } from '../../core/scan';
 import { clamp } from '../../core/vec';
 import { copyBlock } from '../../gpu/copy-block';
 import type { Gpu } from '../../gpu/gpu';
@@ -91,7 +91,6 @@ export async function* reconstructIteratively(
   context: Context<unknown>,
   plan: Plan,
 ): AsyncGenerator<Step, void, void> {
-  requireViews(scan);
   const { binning = fittingBinning(scan.geometry, params) } = params;
   const prepared = await prepareScan(gpu, scan, { ...params, binning }, context.stages);
   const gridGeometry = params.binning

@@ -46,7 +46,6 @@ export async function* startAnalytically(
   const { grid } = estimate;
   const own = method.params.parse({
     ...Object.fromEntries(shared),
-    fieldMask: 'on',
     voxel: grid.spacingMm[0],
     boxCentre: centreOf(grid),
     boxSize: vec3((axis) => grid.size[axis] * grid.spacingMm[axis]),

@@ -17,7 +17,9 @@ import {
 import { reconstructIteratively, type ScanProblem } from './reconstruct';
 import { subsetCount } from './sart';
 
-export const TV = { NOISE_FACTOR: 1, EDGE_ERROR: 0.2 };
+/** Both are fitted to the least RMS error on ellipsoid phantoms, over noise levels and voxel sizes. */
+const WEIGHT_PER_ERROR = 1.2;
+const EDGE_ERROR_VOXELS = 0.5;
 
 /**
  * The weight, per mm, that balances the error in one correction of SART. That is the error of a
@@ -26,9 +28,9 @@ export const TV = { NOISE_FACTOR: 1, EDGE_ERROR: 0.2 };
  */
 function automaticWeight({ domain, attenuation, noise }: ScanProblem): number {
   const { size, spacingMm } = domain.grid;
-  const rayError = Math.hypot(noise, TV.EDGE_ERROR * attenuation * spacingMm[0]);
+  const rayError = Math.hypot(noise, EDGE_ERROR_VOXELS * attenuation * spacingMm[0]);
   const rayLengthMm = Math.sqrt(size[0] * spacingMm[0] * size[1] * spacingMm[1]);
-  return (TV.NOISE_FACTOR * rayError) / rayLengthMm / Math.sqrt(domain.geometry.anglesDeg.length);
+  return (WEIGHT_PER_ERROR * rayError) / rayLengthMm / Math.sqrt(domain.geometry.anglesDeg.length);
 }
 
 export const tv = defineMethod({

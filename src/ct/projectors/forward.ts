@@ -3,9 +3,7 @@ import { product, type Vec3 } from '../../core/vec';
 import type { Gpu } from '../../gpu/gpu';
 import type { DeviceTexture } from '../../gpu/resources';
 import { quantity } from '../../method/params';
-import { rayFlags, type Rays } from './rays';
-
-export const TUNING = { GROUP_COLUMNS: 8, GROUP_ROWS: 8, planes: true };
+import { rayFlags, rayGroup, type Rays } from './rays';
 
 /** Copies of a volume that the texture unit samples twice as fast, at a step of one voxel. */
 export interface Planes {
@@ -18,7 +16,7 @@ export interface Planes {
 export async function createPlanes(gpu: Gpu, size: Vec3): Promise<Planes | undefined> {
   const [width, height, depth] = size;
   const fits = Math.max(width, height) <= gpu.limits.maxTextureArrayLayers;
-  if (!TUNING.planes || !fits || 8 * product(size) > gpu.freeBytes / 4) return undefined;
+  if (!fits || 8 * product(size) > gpu.freeBytes / 4) return undefined;
   const kernel = await gpu.kernel('ct/projectors/planes');
   const textures = {
     planesOfX: gpu.layers([height, depth, width]),
@@ -60,10 +58,9 @@ export async function createForwardProjector(
   { matched = false, step = 1, planes }: ForwardOptions = {},
 ): Promise<ForwardProjector> {
   const { columns, rows } = geometry;
-  const { GROUP_COLUMNS, GROUP_ROWS } = TUNING;
   const kernel = await gpu.kernel('ct/projectors/forward', {
     flags: { ...rayFlags(geometry), MATCHED: matched, PLANES: !!planes },
-    constants: rows < 8 ? { GROUP_COLUMNS: 32, GROUP_ROWS: 1 } : { GROUP_COLUMNS, GROUP_ROWS },
+    constants: rayGroup(geometry),
   });
   return (volume, rays, lines, firstLayer = 0) => {
     const bindings = { ...planes?.textures, params: { firstLayer, step }, rays, volume, lines };

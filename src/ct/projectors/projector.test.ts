@@ -35,7 +35,7 @@ async function forwardError(gpu, geometry, grid, options) {
 }
 
 describe.each(Object.entries(trajectories(8)))('%s', (_, geometry) => {
-  test.each([false, true])('line integrals are within 1%, matched: %s', async (matched) => {
+  test.each([false, true])('line integrals are within 1 per cent, matched: %s', async (matched) => {
     const error = await forwardError(gpu, geometry, flattened(FINE, geometry), { matched });
     expect(error).toBeLessThan(0.01);
   });
@@ -89,6 +89,20 @@ test('the adjoint stays exact over several blocks, with the source inside the gr
   const projector = await createProjector(gpu, geometry, COARSE, { matched: true });
   expect(projector.range.parts).toHaveLength(2);
   expect((await lawErrors(gpu, projector)).adjoint).toBeLessThan(1e-4);
+});
+
+test('the adjoint stays exact in slabs, and where a sum passes 32 bits', async () => {
+  const small = await testEngine({ budgetBytes: 1 << 20 });
+  const grid = { ...centredGrid([30, 30, 40], [1, 1, 1]), direction: [0, 0, 1, 1, 0, 0, 0, 1, 0] };
+  const geometry = testGeometry({ anglesDeg: angles(3, 50), columns: 24, rows: 20 });
+  const slabs = await createProjector(small.gpu, geometry, grid, { matched: true });
+  expect((await lawErrors(small.gpu, slabs)).adjoint).toBeLessThan(1e-4);
+
+  const oneVoxel = centredGrid([1, 1, 1], [90, 90, 90]);
+  const parallel = testGeometry({ beam: 'parallel', anglesDeg: [0] });
+  const projector = await createProjector(gpu, parallel, oneVoxel, { matched: true });
+  const [sum] = await apply(gpu, projector, 'adjoint', new Float32Array(64 * 48).fill(-2));
+  expect(sum / (64 * 48 * 90)).toBeCloseTo(-2, 5);
 });
 
 test('the average of a constant is that constant wherever a view sees, and 0 elsewhere', async () => {

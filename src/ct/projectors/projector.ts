@@ -1,11 +1,12 @@
 import { voxelCount, type Grid } from '../../core/grid';
 import type { ScanGeometry } from '../../core/scan';
 import type { Gpu } from '../../gpu/gpu';
-import { workLimit, type LinearOperator, type Work } from '../../solvers/operator';
+import type { LinearOperator, Work } from '../../solvers/operator';
 import { volumeSpace, type Vector } from '../../solvers/vector';
+import { createMatchedAdjoint } from './adjoint';
 import { createBackprojection } from './back';
 import { createForwardProjector, createPlanes } from './forward';
-import { MAX_VIEWS, raysOf, type Rays } from './rays';
+import { MAX_VIEWS, piecesOf, raysOf, viewCost, type Rays } from './rays';
 
 export interface ProjectorOptions {
   /** The pair whose adjoint is exact, in place of the fast one. */
@@ -41,36 +42,30 @@ export async function createProjector(
   { matched = false, step = 1, subsets = [allViews(geometry)] }: ProjectorOptions = {},
 ): Promise<Projector> {
   const { columns, rows } = geometry;
-  const viewCost = (columns * rows * Math.max(...grid.size)) / step;
-  const worthPlanes = subsets[0].length * viewCost >= PLANES_PAY_FROM * voxelCount(grid);
+  const cost = viewCost(geometry, grid) / step;
+  const worthPlanes = subsets[0].length * cost >= PLANES_PAY_FROM * voxelCount(grid);
   const planes =
     worthPlanes && !matched && step === 1 ? await createPlanes(gpu, grid.size) : undefined;
   const project = await createForwardProjector(gpu, geometry, { matched, step, planes });
-  const back = await createBackprojection(gpu, geometry, grid.size, matched ? 'matched' : 'fast');
+  const adjoint = await (matched
+    ? createMatchedAdjoint(gpu, geometry, grid)
+    : createBackprojection(gpu, geometry, grid.size, 'sum'));
   const mean = matched ? undefined : await createBackprojection(gpu, geometry, grid.size, 'mean');
-  const viewsAtOnce = Math.ceil(workLimit(gpu) / viewCost);
 
   function* forward(blocks: Rays[], [volume]: Vector, lines: Vector): Work {
     planes?.copy(volume);
-    for (const [part, rays] of blocks.entries()) {
-      for (let first = 0; first < rays.count; first += viewsAtOnce) {
-        const views = rays.views.slice(first, first + viewsAtOnce);
-        project(volume, { ...rays, views, count: views.length }, lines[part], first);
-        yield views.length * viewCost;
-      }
+    for (const { part, firstLayer, rays } of piecesOf(gpu, blocks, cost)) {
+      project(volume, rays, lines[part], firstLayer);
+      yield rays.count * cost;
     }
-  }
-
-  function* adjoint(blocks: Rays[], lines: Vector, [volume]: Vector): Work {
-    for (const [part, rays] of blocks.entries()) yield* back(lines[part], rays, volume, part > 0);
   }
 
   const operatorOf = (blocks: Rays[]): LinearOperator => ({
     domain: volumeSpace(grid.size),
     range: { layered: true, parts: blocks.map(({ count }) => [columns, rows, count]) },
     forward: (x, y) => forward(blocks, x, y),
-    adjoint: (y, x) => adjoint(blocks, y, x),
-    average: mean && blocks.length === 1 ? (y, x) => mean(y[0], blocks[0], x[0], false) : undefined,
+    adjoint: (y, x) => adjoint(blocks, y, x[0]),
+    average: mean && blocks.length === 1 ? (y, x) => mean(blocks, y, x[0]) : undefined,
   });
 
   const views = subsets.map(blocksOf);

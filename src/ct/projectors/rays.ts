@@ -3,7 +3,9 @@ import { centreOf, indexToWorld, worldToIndex, type Grid } from '../../core/grid
 import type { ScanGeometry } from '../../core/scan';
 import { viewVectors } from '../../core/trajectory';
 import { norm, scale, subtract } from '../../core/vec';
+import type { Gpu } from '../../gpu/gpu';
 import type { ShaderValue } from '../../gpu/pack';
+import { workLimit } from '../../solvers/operator';
 
 /** The most views in one dispatch, as in `shaders/ct/projectors/rays.wesl`. */
 export const MAX_VIEWS = 64;
@@ -57,3 +59,26 @@ export function raysOf(geometry: ScanGeometry, grid: Grid, views: readonly numbe
 export const rayFlags = (geometry: ScanGeometry): Record<string, boolean> => ({
   CURVED: geometry.detectorShape === 'curved',
 });
+
+/** The workgroup of a kernel that has a thread for each ray. */
+export const rayGroup = ({ rows }: ScanGeometry): Record<string, number> =>
+  rows < 8 ? { GROUP_COLUMNS: 32, GROUP_ROWS: 1 } : { GROUP_COLUMNS: 8, GROUP_ROWS: 8 };
+
+/** About how many planes of voxels the rays of one view cross. */
+export const viewCost = ({ columns, rows }: ScanGeometry, { size }: Grid): number =>
+  columns * rows * Math.max(...size);
+
+/** Cuts blocks of views, each of which costs `cost`, into pieces that make short dispatches. */
+export function* piecesOf(
+  gpu: Gpu,
+  blocks: readonly Rays[],
+  cost: number,
+): Generator<{ part: number; firstLayer: number; rays: Rays }> {
+  const atOnce = Math.ceil(workLimit(gpu) / cost);
+  for (const [part, rays] of blocks.entries()) {
+    for (let firstLayer = 0; firstLayer < rays.count; firstLayer += atOnce) {
+      const views = rays.views.slice(firstLayer, firstLayer + atOnce);
+      yield { part, firstLayer, rays: { ...rays, views, count: views.length } };
+    }
+  }
+}

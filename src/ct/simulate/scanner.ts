@@ -6,8 +6,7 @@ import { info, type Note } from '../../core/note';
 import { trajectoryOf, type ScanGeometry } from '../../core/scan';
 import { helixPositions } from '../../core/trajectory';
 import { subtract } from '../../core/vec';
-import { choice, override } from '../../method/params';
-import { wholeOverride } from '../../method/whole-override';
+import { choice, override, wholeOverride } from '../../method/params';
 
 export const scannerParams = {
   views: wholeOverride({

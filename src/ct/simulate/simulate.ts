@@ -11,7 +11,7 @@ import { defineMethod } from '../../method/method';
 import { count, override, toggle } from '../../method/params';
 import { createForwardProjector, createPlanes, stepParam } from '../projectors/forward';
 import { allViews } from '../projectors/projector';
-import { MAX_VIEWS, raysOf } from '../projectors/rays';
+import { MAX_VIEWS, raysOf, viewCost } from '../projectors/rays';
 import { attenuationOf, attenuationParams } from './attenuation';
 import { createPhotonNoise } from './noise';
 import { arcOf, fittedScanner, respacedScanner, scannerParams } from './scanner';
@@ -111,7 +111,7 @@ export const simulate = defineMethod({
 
     planes?.copy(attenuation.texture);
     const views: Samples[] = [];
-    const cost = (columns * rows * Math.max(...grid.size)) / step;
+    const cost = viewCost(geometry, grid) / step;
     for (const { first, count } of gpu.batches({
       kind: 'simulate',
       items: all.length,

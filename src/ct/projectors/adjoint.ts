@@ -1,0 +1,64 @@
+import type { Grid } from '../../core/grid';
+import type { ScanGeometry } from '../../core/scan';
+import { clamp } from '../../core/vec';
+import type { Gpu } from '../../gpu/gpu';
+import type { DeviceTexture } from '../../gpu/resources';
+import type { Work } from '../../solvers/operator';
+import type { Vector } from '../../solvers/vector';
+import { piecesOf, rayFlags, rayGroup, viewCost, type Rays } from './rays';
+
+/** Replaces `volume` by the backprojection of `lines`, which has a part for each block of rays. */
+export type Adjoint = (blocks: readonly Rays[], lines: Vector, volume: DeviceTexture) => Work;
+
+/** The default limit of a storage binding. */
+const MAX_SUM_BYTES = 128 << 20;
+const BYTES_PER_SUM = 8;
+/** Four atomic additions, in texture samples. */
+const STEP_COST = 8;
+
+/** The exact adjoint of the matched forward projector. */
+export async function createMatchedAdjoint(
+  gpu: Gpu,
+  geometry: ScanGeometry,
+  grid: Grid,
+): Promise<Adjoint> {
+  const { columns, rows } = geometry;
+  const { size, spacingMm } = grid;
+  const options = { flags: rayFlags(geometry), constants: rayGroup(geometry) };
+  const [findPeak, scatter, resolve] = await Promise.all(
+    ['findPeak', 'scatter', 'resolve'].map((entry) =>
+      gpu.kernel('ct/projectors/adjoint', { ...options, entry }),
+    ),
+  );
+  const sliceBytes = BYTES_PER_SUM * size[0] * size[1];
+  const slab = clamp(
+    Math.floor(Math.min(MAX_SUM_BYTES, gpu.freeBytes / 8) / sliceBytes),
+    1,
+    size[2],
+  );
+  const buffers = { sums: gpu.buffer(slab * sliceBytes), peak: gpu.buffer(4) };
+  const longestStepMm = spacingMm[0] + spacingMm[1] + spacingMm[2];
+  const cost = (STEP_COST * viewCost(geometry, grid) * slab) / size[2];
+
+  return function* (blocks, lines, volume) {
+    gpu.clear(buffers.peak);
+    for (const part of lines)
+      findPeak.run({ ...buffers, lines: part }, [columns, part.size[2], rows]);
+    for (let firstSlice = 0; firstSlice < size[2]; firstSlice += slab) {
+      const slices = Math.min(slab, size[2] - firstSlice);
+      const params = { size, firstSlice, slices, longestStepMm, firstLayer: 0 };
+      gpu.clear(buffers.sums);
+      for (const { part, firstLayer, rays } of piecesOf(gpu, blocks, cost)) {
+        const bindings = {
+          ...buffers,
+          params: { ...params, firstLayer },
+          rays,
+          lines: lines[part],
+        };
+        scatter.run(bindings, [columns, rays.count, rows]);
+        yield rays.count * cost;
+      }
+      resolve.run({ ...buffers, params, volume }, [size[0], size[1], slices]);
+    }
+  };
+}
