@@ -14,10 +14,8 @@ export interface Problem {
   support?: Vector;
 }
 
-export interface Iteration {
-  /** |A x − data| / |data|. With subsets, each one's part is taken as it is visited. */
-  residual: Promise<number>;
-}
+/** A point on each plotted curve, by name. */
+export type Iteration = Record<string, Promise<number>>;
 
 /** Work without end, which marks each point at which `x` is a finished estimate. */
 export type Solver = Generator<number | Iteration, never, void>;
@@ -44,7 +42,7 @@ export class ResidualMeter {
     return this.range.dot(residual, residual, this.squares, true);
   }
 
-  /** Ends an iteration, and starts the next sum. */
+  /** Ends an iteration with |A x − data| / |data|, and starts the next sum. */
   take(): Iteration {
     const reads = [this.squares, this.squaredData].map((sum) => readScalar(this.gpu, sum));
     this.gpu.clear(this.squares);
@@ -73,7 +71,7 @@ export function* stepsOf(gpu: Gpu, solver: Solver, iterations: number): Generato
         continue;
       }
       [spent, whole] = [0, spent];
-      yield { progress: ++done / iterations, metrics: { ...value } };
+      yield { progress: ++done / iterations, metrics: value };
       if (done === iterations) return;
     }
     yield { progress: (done + Math.min(1, spent / whole)) / iterations };
