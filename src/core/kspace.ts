@@ -2,6 +2,8 @@ import { formatSize } from './format';
 import type { Grid } from './grid';
 import { product, type Vec3 } from './vec';
 
+export const PROTON_HZ_PER_TESLA = 42.577478e6;
+
 export const TRAJECTORY_UNITS = {
   'cycles-per-pixel': 'Cycles per pixel (±0.5)',
   'radians-per-pixel': 'Radians per pixel (±π)',

@@ -5,12 +5,13 @@ import { aboutFile, FileError } from '../core/errors';
 import type { Candidate } from './candidate';
 import { baseName, folderOf, hasExtension, sourceAt, type Files } from './files';
 import type { Importer, OpenOptions } from './importer';
+import { MRI_IMPORTERS } from './kspace/importers';
 import { CONTAINER_IMPORTERS, SCAN_IMPORTERS } from './scan/importers';
 import { readScan } from './scan/read-scan';
 import { TRANSFORM_IMPORTERS } from './transform/formats';
 
 /** What these read stands for its whole folder, whose images are its parts. */
-export const ACQUISITION_IMPORTERS: readonly Importer[] = [...SCAN_IMPORTERS];
+export const ACQUISITION_IMPORTERS: readonly Importer[] = [...SCAN_IMPORTERS, ...MRI_IMPORTERS];
 
 /** What these read opens beside the images that it comes with. */
 export const COMPANION_IMPORTERS: readonly Importer[] = [

@@ -7,6 +7,7 @@ import { degrees } from '../../core/vec';
 import { permuteAxes } from '../arrays';
 import type { Source } from '../files';
 import type { OpenOptions } from '../importer';
+import { readIsmrmrd } from '../kspace/ismrmrd';
 import { lookLikeRadians } from './angle-list';
 import { framesOf, meanImage, type Frames } from './frames';
 import { guessValues } from './guess-values';
@@ -123,7 +124,9 @@ function scanIn(
 
 /** Reads the scan in a Data Exchange file, or the arrays of any other HDF5 file as images. */
 export function readHdf5({ path, blob }: Source, options: OpenOptions): Promise<Opened[]> {
-  return withHdf5(blob, async (arrays) => {
+  return withHdf5(blob, async (arrays, file) => {
+    const kspace = readIsmrmrd(path, file);
+    if (kspace) return kspace;
     const data = [...arrays.keys()].sort().find((name) => /^exchange(_?\d+)?\/data$/.test(name));
     // A reconstruction is stored in the same place, with z among its axes.
     if (!data || /\bz\b/.test(arrays.get(data)?.attribute?.('axes') ?? '')) {

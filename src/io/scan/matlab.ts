@@ -9,6 +9,7 @@ import { permuteAxes } from '../arrays';
 import { latin1 } from '../binary';
 import type { Source } from '../files';
 import type { OpenOptions } from '../importer';
+import { matlabKSpace } from '../kspace/matlab';
 import { astraView } from './astra';
 import { framesOf, type Frames } from './frames';
 import { fitGeometry } from './from-vectors';
@@ -173,11 +174,15 @@ function matlabScans(arrays: StoredArrays): FoundScan[] {
   });
 }
 
-/** Reads the scans in a MAT-file, or else its arrays, as MATLAB shows them: the first index is y. */
+/** Reads the scans or k-space in a MAT-file, or else its arrays, with the first index as y. */
 export function readMatlab({ path, blob }: Source, options: OpenOptions): Promise<Opened[]> {
   return withMatArrays(blob, async (arrays) => {
     const scans = matlabScans(arrays);
-    if (scans.length === 0) return arraysAsImages(path, arrays, { ...options, rowsFirst: true });
+    if (scans.length === 0) {
+      return (
+        matlabKSpace(path, arrays) ?? arraysAsImages(path, arrays, { ...options, rowsFirst: true })
+      );
+    }
     return scans.map((scan) => ({
       ...scan,
       name: scans.length > 1 ? `${scanName(path)} ${scan.name.replace(/\/$/, '')}` : scanName(path),

@@ -1,0 +1,41 @@
+import type { KSpace, Trajectory } from '../../core/kspace';
+import { permuteAxes } from '../arrays';
+import { baseName, type Source } from '../files';
+import { readNpyHeader } from '../formats/npy';
+import type { OpenOptions } from '../importer';
+import { storageOf } from '../stored-types';
+import { readVoxels } from '../voxels';
+import { kspaceOf, trajectoryOf } from './arrays';
+
+const SHORTEST_READOUT = 16;
+
+/** No image is two or three columns wide. Only its name tells (z, y, x, 3) from a vector field. */
+function isTrajectory([axes, readout, ...others]: number[], path: string): boolean {
+  if (axes !== 2 && axes !== 3) return false;
+  return /traj|coord/i.test(baseName(path)) || (readout >= SHORTEST_READOUT && others.length < 2);
+}
+
+/** A complex array is k-space, and a real one of (…, 2) or (…, 3) a trajectory. Others are images. */
+export async function readNumpyRaw(
+  { path, blob }: Source,
+  options: OpenOptions,
+): Promise<KSpace | Trajectory | undefined> {
+  const layout = await readNpyHeader(blob);
+  const extents = layout.extents.toReversed();
+  const { word, words } = storageOf(layout.type);
+  const complex = words === 2;
+  const fits = complex
+    ? extents.length > 0
+    : layout.type.startsWith('float') && isTrajectory(extents, path);
+  if (!fits) return undefined;
+
+  const stored = [words, ...layout.extents];
+  const read = await readVoxels(
+    [blob],
+    { ...layout, extents: stored, type: complex ? word : layout.type },
+    options,
+  );
+  const reversed = [0, ...extents.map((_, axis) => extents.length - axis)];
+  const values = layout.fortranOrder ? permuteAxes(read, stored, reversed) : read;
+  return complex ? kspaceOf(values, extents) : trajectoryOf(values, extents[0], 'cycles-per-pixel');
+}
