@@ -16,6 +16,7 @@ import package::render::rays::{
 
 // A ray ends when less than this of the light behind would get through.
 const NEARLY_OPAQUE = 0.015;
+const SUBSTEPS = 4;
 const OCCLUSION_SAMPLES = 20;
 const GOLDEN_ANGLE = 2.39996;
 
@@ -27,9 +28,32 @@ fn materialOf(value: f32) -> vec4f {
   return colourAtLevel(transfer, levelIn(params.transferSpan, value));
 }
 
-// The opacity of one step. It is squared so that the table resolves faint materials.
-fn stepOpacity(opacity: f32) -> f32 {
-  return 1 - pow(1 - 0.995 * opacity * opacity, params.stepMm / params.opacityMm);
+// The opacity of so many steps. It is squared so that the table resolves faint materials.
+fn opacityOver(steps: f32, opacity: f32) -> f32 {
+  return 1 - pow(1 - 0.995 * opacity * opacity, steps * params.stepMm / params.opacityMm);
+}
+
+// What one step holds: its colour, its opacity, and how far before its end most of that lies.
+struct Segment {
+  colour: vec3f,
+  opacity: f32,
+  back: f32,
+}
+
+// The value is taken to run evenly through the step, so a steep transfer function is not missed.
+fn segmentBetween(first: f32, last: f32) -> Segment {
+  var sum = vec4f(0);
+  var opacity = 0.0;
+  let isClear = max(first, last) <= params.visible.x || min(first, last) >= params.visible.y;
+  for (var i = select(0, SUBSTEPS, isClear); i < SUBSTEPS; i++) {
+    let back = 1 - (f32(i) + 0.5) / SUBSTEPS;
+    let material = materialOf(mix(last, first, back));
+    let weight = (1 - opacity) * opacityOver(1.0 / SUBSTEPS, material.a);
+    sum += weight * vec4f(material.rgb, back);
+    opacity += weight;
+  }
+  let mean = sum / max(opacity, 1e-9);
+  return Segment(mean.rgb, opacity, mean.a);
 }
 
 // Against the gradient, by central differences. Even material faces the way the ray came in.
@@ -38,7 +62,7 @@ fn outwardAt(ray: Ray, track: Track, sample: f32) -> vec3f {
   var slope = vec3f(0);
   var axis = vec3f(1, 0, 0);
   for (var i = 0; i < 3; i++) {
-    slope += axis * (valueAt(index + 0.8 * axis) - valueAt(index - 0.8 * axis));
+    slope += axis * (valueAt(index + axis) - valueAt(index - axis));
     axis = axis.zxy;
   }
   let rise = toWorldSlope(params.imageAt, slope / (params.transferSpan.y - params.transferSpan.x));
@@ -83,6 +107,7 @@ fn castShaded(ray: Ray) -> vec4f {
   // The normal and the sample of what is seen, summed by their weights.
   var seen = vec4f(0);
   var seenWeight = 0.0;
+  var previous = valueAt(indexAt(track, 0));
   var i = 0;
   while (i < ray.count && clear > NEARLY_OPAQUE) {
     let run = runAt(image, imageBricks, track, i);
@@ -93,23 +118,30 @@ fn castShaded(ray: Ray) -> vec4f {
       end = min(end, secondRun.end);
       empty &= secondRun.high <= params.secondWindow.x;
     }
-    for (i = select(i, end, empty); i < end && clear > NEARLY_OPAQUE; i++) {
+    if (empty) {
+      i = end;
+      previous = valueAt(indexAt(track, f32(i - 1)));
+    }
+    for (; i < end && clear > NEARLY_OPAQUE; i++) {
       @if(SECOND) {
         let level = secondLevel(secondTrack, i);
         let tracer = colourAtLevel(secondColours, level);
-        let share = clear * stepOpacity(0.7 * level * tracer.a * params.secondOpacity);
+        let share = clear * opacityOver(1, 0.7 * level * tracer.a * params.secondOpacity);
         glow += share * tracer.rgb;
         clear -= share;
       }
-      let material = materialOf(valueAt(indexAt(track, f32(i))));
-      if (material.a > 0) {
-        let weight = clear * stepOpacity(material.a);
+      let value = valueAt(indexAt(track, f32(i)));
+      let segment = segmentBetween(previous, value);
+      previous = value;
+      if (segment.opacity > 1e-4) {
+        let weight = clear * segment.opacity;
+        let sample = f32(i) - segment.back;
         // Where the image is cut open, the cut is lit as a flat face.
-        let depth = f32(i) * params.stepMm / max(params.stepMm, params.opacityMm);
-        let blended = mix(ray.face, outwardAt(ray, track, f32(i)), smoothstep(1.5, 4, depth));
+        let depth = sample * params.stepMm / max(params.stepMm, params.opacityMm);
+        let blended = mix(ray.face, outwardAt(ray, track, sample), smoothstep(1.5, 4, depth));
         let outward = normalize(blended + 1e-6);
-        colour += weight * lit(material.rgb, outward, ray, f32(i));
-        seen += weight * vec4f(outward, f32(i));
+        colour += weight * lit(segment.colour, outward, ray, sample);
+        seen += weight * vec4f(outward, sample);
         seenWeight += weight;
         clear -= weight;
       }
@@ -194,7 +226,7 @@ fn castRadiograph(ray: Ray) -> vec4f {
     for (i = select(i, end, run.high <= params.airAndWater.x); i < end; i++) {
       let density = levelIn(params.airAndWater, valueAt(indexAt(track, f32(i))));
       // Diagnostic X-rays are absorbed more by bone than its density alone would give.
-      sum += select(0, density + 2 * max(density - 1.1, 0), density > 0);
+      sum += select(0, density + 4 * max(density - 1.1, 0), density > 0);
     }
   }
   let absorbed = 1 - exp(-2.4 * params.exposure * sum * params.stepMm / params.diagonalMm);

@@ -136,7 +136,7 @@ fn lit(colour: vec3f, outward: vec3f, ray: Ray, sample: f32) -> vec3f {
   let toEye = -ray.direction;
   let normal = faceForward(outward, ray.direction, outward);
   let toKey = normalize(toEye + 0.75 * params.up - 0.55 * params.right);
-  let diffuse = 0.14 + 0.6 * max(dot(normal, toKey), 0) + 0.34 * dot(normal, toEye);
+  let diffuse = 0.24 + 0.58 * max(dot(normal, toKey), 0) + 0.28 * dot(normal, toEye);
   let shine = 0.2 * pow(max(dot(normal, normalize(toKey + toEye)), 1e-6), 36);
   let reach = distanceAt(ray, sample) / params.lampMm;
   return (colour * diffuse + shine) / (1 + reach * reach);

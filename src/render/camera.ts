@@ -20,7 +20,7 @@ const FIELD_OF_VIEW_DEG = { outside: 26, inside: 95 };
 
 export function fitOrbit(grid: Grid): Orbit {
   const { minMm, maxMm } = boundsOf(grid);
-  const radiusMm = 0.36 * norm(subtract(maxMm, minMm));
+  const radiusMm = 0.35 * norm(subtract(maxMm, minMm));
   return { targetMm: centreOf(grid), radiusMm, azimuthDeg: 25, elevationDeg: 12, inside: false };
 }
 

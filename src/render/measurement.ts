@@ -45,9 +45,21 @@ export function areaMm2(region: Measurement): number {
 }
 
 /** The point of a region at (u, v), which run from -1 to 1 across its box. */
-export function pointInBox(region: Measurement, u: number, v: number): Vec3 {
+function pointInBox(region: Measurement, u: number, v: number): Vec3 {
   const { centreMm, sizeMm } = boxOf(region);
   return along(along(centreMm, region.right, (u * sizeMm[0]) / 2), region.up, (v * sizeMm[1]) / 2);
+}
+
+const ELLIPSE_POINTS = 64;
+
+/** The line that draws a measurement. */
+export function outlineOf(item: Measurement): Vec3[] {
+  if (!isRegion(item)) return item.pointsMm;
+  const [sides, reach] = item.kind === 'ellipse' ? [ELLIPSE_POINTS, 1] : [4, Math.SQRT2];
+  return Array.from({ length: sides + 1 }, (_, corner) => {
+    const turn = Math.PI / 4 + (2 * Math.PI * corner) / sides;
+    return pointInBox(item, reach * Math.cos(turn), reach * Math.sin(turn));
+  });
 }
 
 /**

@@ -65,8 +65,7 @@ function spareColour(value: number): number[] {
   return [0, 1, 2].map((part) => 165 + 90 * Math.cos(hue - (2 * Math.PI * part) / 3));
 }
 
-/** A colour for each label value. The shader wraps values that lie past the end. */
-export function labelPalette(labels: readonly Label[] = [], hidden: number[] = []): Palette {
+function labelTable(labels: readonly Label[], hidden: number[]): Palette {
   const highest = labels.reduce((most, { value }) => Math.max(most, value), 0);
   const count = LABELS_IN_ROW * Math.min(MAX_LABEL_ROWS, Math.ceil((highest + 1) / LABELS_IN_ROW));
   const bytes = new Uint8Array(4 * count).fill(255);
@@ -75,4 +74,13 @@ export function labelPalette(labels: readonly Label[] = [], hidden: number[] = [
   for (const { value, colour } of labels) bytes.set(colour, start(value));
   for (const value of hidden) bytes[start(value) + 3] = 0;
   return { kind: 'palette', width: LABELS_IN_ROW, bytes };
+}
+
+let lastLabels: { key: string; palette: Palette } | undefined;
+
+/** A colour for each label value. The shader wraps values that lie past the end. */
+export function labelPalette(labels: readonly Label[] = [], hidden: number[] = []): Palette {
+  const key = JSON.stringify([labels, hidden]);
+  if (lastLabels?.key !== key) lastLabels = { key, palette: labelTable(labels, hidden) };
+  return lastLabels.palette;
 }

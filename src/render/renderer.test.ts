@@ -3,10 +3,11 @@ import { centredGrid } from '../core/grid';
 import { norm, subtract } from '../core/vec';
 import { uploadVolume } from '../gpu/volume';
 import { testEngine } from '../testing/engine';
+import { volumeOf } from '../testing/volumes';
 import { project } from './camera';
 import { fitCameras, frameOf } from './slice-plane';
 import { headlessRenderer } from './testing/headless';
-import { imageOf, layerOf, volumePictureOf } from './testing/pictures';
+import { layerOf, volumePictureOf } from './testing/pictures';
 
 const SIZE = [81, 61];
 const grid = centredGrid([41, 33, 27], [1, 1.25, 1.5]);
@@ -20,11 +21,11 @@ const ball = (point) =>
   Math.min(1, Math.max(0, 0.5 + (BALL.radius - norm(subtract(point, BALL.centre))) / 4));
 
 const VOLUMES = {
-  image: imageOf(grid, ball),
-  ramp: imageOf(grid, ([x, , z]) => x + 2 * z),
-  shifted: imageOf(otherGrid, ([x, , z]) => x + 2 * z + 10),
-  spot: imageOf(otherGrid, (point) => Number(within(point, SPOT, 5))),
-  labels: imageOf(otherGrid, (point) => 3 * Number(within(point, SPOT, 6)), {
+  image: volumeOf(grid, ball),
+  ramp: volumeOf(grid, ([x, , z]) => x + 2 * z),
+  shifted: volumeOf(otherGrid, ([x, , z]) => x + 2 * z + 10),
+  spot: volumeOf(otherGrid, (point) => Number(within(point, SPOT, 5))),
+  labels: volumeOf(otherGrid, (point) => 3 * Number(within(point, SPOT, 6)), {
     content: 'labels',
     labels: [{ value: 3, name: 'spot', colour: [0, 200, 0] }],
   }),

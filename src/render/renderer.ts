@@ -15,6 +15,10 @@ import { volumePainter, type Quality } from './volume-painter';
 /** Red, green, blue and opacity, a byte each, from the top left. */
 export type Pixels = Uint8ClampedArray<ArrayBuffer>;
 
+const MAX_STRIPS = 32;
+/** A rough figure, for sizing the first strip. */
+const SAMPLES_IN_RAY = 100;
+
 const QUALITY = {
   hardware: { draft: { rate: 1, maxSamples: 700 }, fine: { rate: 2, maxSamples: 3000 } },
   software: { draft: { rate: 0.6, maxSamples: 130 }, fine: { rate: 1.3, maxSamples: 520 } },
@@ -86,10 +90,12 @@ export class Renderer {
     target: RenderTarget,
     wanted: () => boolean = () => true,
   ): Promise<boolean> {
-    const work = { kind: 'rays', items: target.height, cost: 100 * target.width };
+    const rows = Math.ceil(target.height / MAX_STRIPS);
+    const items = Math.ceil(target.height / rows);
+    const work = { kind: 'rays', items, cost: SAMPLES_IN_RAY * rows * target.width };
     for (const { first, count } of this.gpu.batches(work)) {
       if (!wanted()) return false;
-      this.paintTarget(painting, target, first, count);
+      this.paintTarget(painting, target, first * rows, count * rows);
       await this.idle();
     }
     return wanted();

@@ -12,11 +12,21 @@ interface Screen {
   draft?: boolean;
 }
 
-const PACE = {
-  hardware: { draftMs: 14, restMs: 120, firstDraftPixels: 512 ** 2, finePixels: 2400 ** 2 },
-  software: { draftMs: 70, restMs: 700, firstDraftPixels: 128 ** 2, finePixels: 720 ** 2 },
+interface Pace {
+  /** The time that a moving frame should take. */
+  draftMs: number;
+  /** How long a view is still before it is drawn in full. */
+  restMs: number;
+  /** The pause that a running job gets after a frame, as a multiple of the frame's time. */
+  jobShare: number;
+  leastPixels: number;
+  mostPixels: number;
+}
+
+const PACE: Record<'hardware' | 'software', Pace> = {
+  hardware: { draftMs: 14, restMs: 120, jobShare: 0.5, leastPixels: 256 ** 2, mostPixels: 3000 ** 2 },
+  software: { draftMs: 90, restMs: 800, jobShare: 1.5, leastPixels: 128 ** 2, mostPixels: 720 ** 2 },
 };
-const MIN_DRAFT_PIXELS = 96 ** 2;
 
 /** The largest size of the same shape with at most `pixels`, in steps so that it seldom changes. */
 function shrink([width, height]: Size, pixels: number): Size {
@@ -34,6 +44,8 @@ export class Screens {
   private readonly targets = { draft: createTarget(), fine: createTarget() };
   private readonly pace;
   private draftPixels: number;
+  /** The shortest frame yet: how long the browser takes to tell that the GPU is idle. */
+  private latencyMs = Infinity;
   private drawing = false;
   private rest?: ReturnType<typeof setTimeout>;
 
@@ -44,7 +56,7 @@ export class Screens {
     private readonly onFailure: (error: unknown) => void,
   ) {
     this.pace = PACE[renderer.gpu.device.info.software ? 'software' : 'hardware'];
-    this.draftPixels = this.pace.firstDraftPixels;
+    this.draftPixels = this.pace.leastPixels;
   }
 
   attach(id: string, canvas: OffscreenCanvas): void {
@@ -103,23 +115,19 @@ export class Screens {
 
   private async drawStale(): Promise<void> {
     await new Promise(requestAnimationFrame);
-    const stale = this.stale();
-    for (const screen of stale.filter(({ picture }) => picture?.kind === 'slice')) {
-      await this.draw(screen);
-    }
-    await this.renderer.idle();
     const start = performance.now();
-    const volumes = stale.filter(({ picture }) => picture?.kind === 'volume');
-    for (const screen of volumes) await this.draw(screen);
+    const stale = this.stale();
+    for (const screen of stale) await this.draw(screen);
     await this.renderer.idle();
     const spentMs = performance.now() - start;
+    this.latencyMs = Math.min(this.latencyMs, spentMs);
+    const volume = stale.find(({ draft }) => draft);
     if (this.computing()) {
-      // The time includes some of the job's own work. It then gets the GPU to itself for a while.
-      await new Promise((resolve) => setTimeout(resolve, Math.max(spentMs, 2 * this.pace.draftMs)));
-    } else if (volumes.length > 0) {
-      const factor = clamp(this.pace.draftMs / spentMs, 0.5, 1.5);
-      const most = volumes[0].size[0] * volumes[0].size[1];
-      this.draftPixels = Math.max(MIN_DRAFT_PIXELS, Math.min(this.draftPixels * factor, most));
+      await new Promise((resolve) => setTimeout(resolve, this.pace.jobShare * spentMs));
+    } else if (volume) {
+      const factor = clamp((this.pace.draftMs + this.latencyMs) / spentMs, 0.5, 1.5);
+      const pixels = Math.min(this.draftPixels * factor, volume.size[0] * volume.size[1]);
+      this.draftPixels = Math.max(this.pace.leastPixels, pixels);
     }
   }
 
@@ -143,7 +151,7 @@ export class Screens {
       // A failure is not tried again.
       screen.draft = false;
       const painting = await this.renderer.prepare(screen.picture as Picture, 'fine');
-      fine.setSize(...shrink(screen.size, this.pace.finePixels));
+      fine.setSize(...shrink(screen.size, this.pace.mostPixels));
       screen.draft = !(await this.renderer.paintInStrips(painting, fine, atRest));
       if (screen.draft) return;
       this.renderer.present(fine, screen.canvas);

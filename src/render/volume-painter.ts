@@ -95,7 +95,7 @@ export function volumePainter(
       secondColours: colourMapPalette(picture.second?.colourMap ?? 'hot'),
     };
     return (three, sources, size) => {
-      const { image = picture.labels, second = image, labels = image } = picture;
+      const { image = picture.labels ?? picture.second, second = image, labels = image } = picture;
       const volumes = [image, second, labels].flatMap((source) => {
         const volume = source && sources.image(source);
         return volume ? [{ ...volume, ...bricksOf(volume.texture, sources.stamp(source)) }] : [];

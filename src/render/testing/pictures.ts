@@ -1,24 +1,6 @@
-import { applyToPoint } from '../../core/affine';
-import { indexToWorld, voxelCount, type Grid } from '../../core/grid';
-import type { Vec3 } from '../../core/vec';
-import { makeVolume, type ImageHeader, type Volume } from '../../core/volume';
+import type { Grid } from '../../core/grid';
 import { cameraOf, fitOrbit } from '../camera';
 import type { PictureLayer, VolumePicture } from '../picture';
-
-/** An image whose voxels are `valueAt` their centres. */
-export function imageOf(
-  grid: Grid,
-  valueAt: (pointMm: Vec3) => number,
-  header: Partial<ImageHeader> = {},
-): Volume {
-  const toWorld = indexToWorld(grid);
-  const [width, height] = grid.size;
-  const data = Float32Array.from({ length: voxelCount(grid) }, (_, at) => {
-    const row = Math.floor(at / width);
-    return valueAt(applyToPoint(toWorld, [at % width, row % height, Math.floor(row / height)]));
-  });
-  return makeVolume(grid, data, header);
-}
 
 export const layerOf = (dataset: string, look: Partial<PictureLayer> = {}): PictureLayer => ({
   dataset,

@@ -1,31 +1,15 @@
 import type { ReactNode } from 'react';
-import type { Vec3 } from '../../core/vec';
-import { isRegion, pointInBox, type Measurement } from '../../render/measurement';
-import { pagingOf, type SliceFrame } from '../../render/slice-plane';
-import { useMeasurements } from './measurements';
+import { isRegion, outlineOf, type Measurement } from '../../render/measurement';
+import type { SliceFrame } from '../../render/slice-plane';
+import { liesIn, useMeasurements } from './measurements';
 import { meanText, sizeText, useReadings } from './readings';
-import { baseGrid } from './view-state';
 
-const ELLIPSE_POINTS = 64;
 const LINE_HEIGHT = 14;
 const LABEL_PIXELS = 130;
 
-function outlineOf(item: Measurement): Vec3[] {
-  if (!isRegion(item)) return item.pointsMm;
-  const [sides, reach] = item.kind === 'ellipse' ? [ELLIPSE_POINTS, 1] : [4, Math.SQRT2];
-  return Array.from({ length: sides + 1 }, (_, corner) => {
-    const turn = Math.PI / 4 + (2 * Math.PI * corner) / sides;
-    return pointInBox(item, reach * Math.cos(turn), reach * Math.sin(turn));
-  });
-}
-
 function Drawn({ item, frame }: { item: Measurement; frame: SliceFrame }): ReactNode {
   const readings = useReadings((all) => all[item.id]) ?? [];
-  const grid = baseGrid();
-  const reachMm = grid ? pagingOf(grid, frame.plane.normal).stepMm / 2 : 0;
   const outline = outlineOf(item).map(frame.toPixel);
-  if (outline.some(([, , depthMm]) => Math.abs(depthMm) > reachMm)) return null;
-
   const lines = [sizeText(item), ...(isRegion(item) ? readings.map(meanText) : [])];
   const [rightmost] = outline.toSorted((a, b) => b[0] - a[0]);
   const fits = rightmost[0] + LABEL_PIXELS < frame.width;
@@ -51,5 +35,5 @@ function Drawn({ item, frame }: { item: Measurement; frame: SliceFrame }): React
 /** The measurements that lie in this slice. */
 export function MeasurementOverlay(frame: SliceFrame): ReactNode {
   const items = useMeasurements((state) => state.items);
-  return items.map((item) => <Drawn key={item.id} item={item} frame={frame} />);
+  return items.filter((item) => liesIn(item, frame)).map((item) => <Drawn key={item.id} item={item} frame={frame} />);
 }

@@ -4,22 +4,19 @@ import { formatNumber } from '../../core/format';
 import { add, scale } from '../../core/vec';
 import type { Measurement } from '../../render/measurement';
 import { Plot } from '../controls/plot';
-import { download } from '../files/download';
+import { CsvButton } from '../controls/table';
 import { IconButton } from './icon-button';
 import { nameOf, removeMeasurement, useMeasurements } from './measurements';
 import { moveCrosshair } from './navigation';
 import {
   distancesMm,
   meanText,
-  measurementsCsv,
-  profileCsv,
+  measurementRows,
+  profileRows,
   sizeText,
   useReadings,
   type Reading,
 } from './readings';
-
-const saveCsv = (text: string, name: string): void =>
-  download(new Blob([text], { type: 'text/csv' }), `${name}.csv`);
 
 function Values({ item, reading }: { item: Measurement; reading: Reading }): ReactNode {
   const { name, unit, summary, profile } = reading;
@@ -41,12 +38,7 @@ function Values({ item, reading }: { item: Measurement; reading: Reading }): Rea
         y={profile.filter(known)}
         xLabel="mm"
       />
-      <button
-        className="small"
-        onClick={() => saveCsv(profileCsv(item, reading), `profile-${item.id}`)}
-      >
-        Export profile
-      </button>
+      <CsvButton name={`profile-${item.id}`} rows={profileRows(item, reading)}>Export profile</CsvButton>
     </>
   );
 }
@@ -85,6 +77,7 @@ function Entry({ item }: { item: Measurement }): ReactNode {
 
 export function MeasurementPanel(): ReactNode {
   const items = useMeasurements((state) => state.items);
+  const readings = useReadings();
   if (items.length === 0) return null;
   return (
     <section aria-label="Measurements">
@@ -95,9 +88,7 @@ export function MeasurementPanel(): ReactNode {
         ))}
       </ul>
       <div className="buttons">
-        <button onClick={() => saveCsv(measurementsCsv(), 'measurements')}>
-          Export measurements
-        </button>
+        <CsvButton name="measurements" rows={measurementRows(items, readings)}>Export measurements</CsvButton>
       </div>
     </section>
   );

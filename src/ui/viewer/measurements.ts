@@ -1,7 +1,9 @@
 import { create } from 'zustand';
 import { norm, subtract, type Vec3 } from '../../core/vec';
-import type { Measurement } from '../../render/measurement';
+import { outlineOf, type Measurement } from '../../render/measurement';
+import { pagingOf, type SliceFrame } from '../../render/slice-plane';
 import { registerTool, type Tool, type ToolEvent } from './tools';
+import { baseGrid } from './view-state';
 
 /** The drawn lines and regions, in world millimetres. They belong to no one image. */
 export const useMeasurements = create<{ items: Measurement[] }>(() => ({ items: [] }));
@@ -23,6 +25,13 @@ export function removeMeasurement(id: number | undefined): void {
   useMeasurements.setState(({ items }) => ({ items: items.filter((item) => item.id !== id) }));
 }
 
+/** Whether all of a measurement is within half a slice of the view's plane. */
+export function liesIn(item: Measurement, { plane, toPixel }: SliceFrame): boolean {
+  const grid = baseGrid();
+  const reachMm = grid ? pagingOf(grid, plane.normal).stepMm / 2 : -1;
+  return outlineOf(item).every((point) => Math.abs(toPixel(point)[2]) <= reachMm);
+}
+
 function movePoint(id: number, index: number, pointMm: Vec3): void {
   useMeasurements.setState(({ items }) => ({
     items: items.map((item) =>
@@ -41,11 +50,11 @@ interface Grip {
 
 /** The point under the pointer, or the second arm of an angle that still lacks it. */
 function gripAt(kind: Measurement['kind'], event: ToolEvent): Grip | undefined {
-  const candidates = useMeasurements.getState().items.filter((item) => item.kind === kind);
+  const { items } = useMeasurements.getState();
+  const candidates = items.filter((item) => item.kind === kind && liesIn(item, event));
   for (const { id, pointsMm } of candidates.reverse()) {
     const [, apex, end] = pointsMm;
-    const inPlane = Math.abs(event.toPixel(apex)[2]) < event.mmPerPixel;
-    if (end && inPlane && isNear(apex, end, event, 0.01)) return { id, index: 2 };
+    if (end && isNear(apex, end, event, 0.01)) return { id, index: 2 };
     const index = pointsMm.findIndex((point) => isNear(point, event.pointMm, event, GRIP_PIXELS));
     if (index >= 0) return { id, index };
   }

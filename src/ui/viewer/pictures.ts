@@ -10,12 +10,12 @@ import {
   type TransferPoint,
   type ValueWindow,
 } from '../../render/scene';
-import { frameOf, planeOf, type SliceFrame } from '../../render/slice-plane';
+import { frameOf, normalOf, type SliceFrame } from '../../render/slice-plane';
 import type { Statistics } from '../../render/statistics';
 import { halfOpaqueValue, presetOf, presetPoints } from '../../render/transfer';
 import { engine } from '../state/engine';
 import { visibleViews } from './navigation';
-import { headerOf, isLabels, useScene } from './view-state';
+import { headerOf, isLabels, LABEL_OPACITY, PLAIN_LAYER, useScene } from './view-state';
 
 /** The layers that a view draws. Side by side, `side` picks one of the two images. */
 export function shownLayers({ layers, blend, linkWindows }: Scene, side = 0): Layer[] {
@@ -39,7 +39,7 @@ export function slicePicture(scene: Scene, frame: SliceFrame, layers: Layer[]): 
   return { kind: 'slice', layers, viewToWorld, blend, swipe, differenceGain, sampling, slab };
 }
 
-/** A slice of any image as the viewer would show it now, with the base image's look by default. */
+/** A slice of any image as the viewer would show it now, with the base's look. Labels lie over it. */
 export async function sliceThumbnail(
   dataset: string,
   size: Size,
@@ -48,8 +48,12 @@ export async function sliceThumbnail(
   const scene = useScene.getState();
   const [base] = scene.layers;
   const view = options.view ?? visibleViews().find((each) => each !== 'volume') ?? 'axial';
-  const window = options.window ?? base.window ?? (await engine.statistics({ dataset }))?.window;
-  const layers = [{ ...base, dataset, frame: 0, window }];
+  const layer = { ...base, dataset, frame: 0, visible: true };
+  const shown = isLabels(layer) ? base.dataset : dataset;
+  const window = options.window ?? base.window ?? (await engine.statistics({ dataset: shown }))?.window;
+  const layers = isLabels(layer)
+    ? [{ ...base, window }, { ...PLAIN_LAYER, dataset, opacity: LABEL_OPACITY }]
+    : [{ ...layer, window }];
   return engine.capture(slicePicture(scene, frameOf(scene, view, size), layers), size);
 }
 
@@ -72,7 +76,7 @@ function cutsOf(scene: Scene, grid: Grid): HalfSpace[] {
   });
   const clipped = SLICE_VIEWS.flatMap((view): HalfSpace[] => {
     const side = scene.volume.clip[view];
-    const kept = scale(planeOf(scene, view).normal, side === 'near' ? 1 : -1);
+    const kept = scale(normalOf(scene.cameras[view]), side === 'near' ? 1 : -1);
     return side === 'none' ? [] : [[...kept, -dot(kept, scene.crosshairMm)]];
   });
   return [...cropped, ...clipped];
@@ -87,13 +91,16 @@ export function transferOf(scene: Scene, statistics: Statistics | undefined): Tr
   return presetPoints(preset, statistics.range);
 }
 
-/** `statistics` are those of the base image. */
 export function volumePicture(
   scene: Scene,
-  layers: Layer[],
-  statistics: Statistics | undefined,
+  side: number,
+  measured: Record<string, Statistics | undefined>,
 ): VolumePicture {
-  const [image, second] = statistics ? layers.filter((layer) => !isLabels(layer)) : [];
+  const layers = shownLayers(scene, side);
+  const images = layers.filter((layer) => !isLabels(layer) && measured[layer.dataset]);
+  const image = images.find(({ dataset }) => dataset === scene.layers[side].dataset);
+  const second = images.find((layer) => layer !== image);
+  const statistics = measured[scene.layers[scene.linkWindows ? 0 : side]?.dataset];
   const { mode, exposure, labelsThrough, surfaceLevel } = scene.volume;
   const grid = headerOf(scene.layers[0])?.grid;
   const transfer = transferOf(scene, statistics);

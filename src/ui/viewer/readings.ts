@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { formatCsv, type CsvCell } from '../../core/csv';
+import type { CsvCell } from '../../core/csv';
 import { formatNumber } from '../../core/format';
 import {
   angleDeg,
@@ -26,7 +26,9 @@ export interface Reading {
 }
 
 /** A reading for each image on show, by the id of the measurement. */
-export const useReadings = create<Record<number, Reading[] | undefined>>(() => ({}));
+type Readings = Record<number, Reading[] | undefined>;
+
+export const useReadings = create<Readings>(() => ({}));
 
 /** A measurement is replaced when it moves, so a reading holds until the voxels change. */
 const taken = new WeakMap<Measurement, Map<string, { stamp?: string; reading: Reading }>>();
@@ -78,8 +80,8 @@ const COLUMNS = [
 ].flatMap((names) => names.split(','));
 
 /** A row for each measurement, and for each image that it reads. */
-export function measurementsCsv(): string {
-  const rows = useMeasurements.getState().items.flatMap((item) => {
+export function measurementRows(items: Measurement[], all: Readings): CsvCell[][] {
+  const rows = items.flatMap((item) => {
     const isLine = item.kind === 'ruler' || item.kind === 'profile';
     const sizes = [
       isLine ? lengthMm(item) : undefined,
@@ -87,20 +89,20 @@ export function measurementsCsv(): string {
       isRegion(item) ? areaMm2(item) : undefined,
     ];
     const points = Array.from({ length: 9 }, (_, at) => item.pointsMm.flat().at(at));
-    const readings: Partial<Reading>[] = useReadings.getState()[item.id] ?? [];
+    const readings: Partial<Reading>[] = all[item.id] ?? [];
     return (readings.length > 0 ? readings : [{}]).map(({ name, unit, summary }): CsvCell[] => {
       const { count, mean, deviation, min, max } = summary ?? {};
       return [nameOf(item), ...sizes, name, unit, count, mean, deviation, min, max, ...points];
     });
   });
-  return formatCsv([COLUMNS, ...rows]);
+  return [COLUMNS, ...rows];
 }
 
 export function distancesMm(item: Measurement, profile: number[]): number[] {
   return profile.map((_, step) => (step * lengthMm(item)) / (profile.length - 1));
 }
 
-export function profileCsv(item: Measurement, { name, unit, profile = [] }: Reading): string {
+export function profileRows(item: Measurement, { name, unit, profile = [] }: Reading): CsvCell[][] {
   const rows = distancesMm(item, profile).map((mm, step) => [mm, profile[step]]);
-  return formatCsv([['distance_mm', unit ? `${name} (${unit})` : name], ...rows]);
+  return [['distance_mm', unit ? `${name} (${unit})` : name], ...rows];
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
-import { Button, Dialog, Heading, Modal } from 'react-aria-components';
+import { Button } from 'react-aria-components';
 import { CT_WINDOWS } from '../../render/statistics';
+import { ModalDialog } from '../controls/modal-dialog';
 import { ACTIONS, MEASURING_TOOLS, POINTER_TOOLS } from './commands';
 
 const GROUPS: Record<string, string[][]> = {
@@ -34,9 +35,7 @@ const GROUPS: Record<string, string[][]> = {
 
 export function ShortcutsDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
-    <Modal isOpen isDismissable onOpenChange={onClose}>
-      <Dialog>
-        <Heading slot="title">Shortcuts</Heading>
+    <ModalDialog title="Shortcuts" onClose={onClose}>
         <div className="shortcuts">
           {Object.entries(GROUPS).map(([title, rows]) => (
             <table key={title}>
@@ -53,7 +52,6 @@ export function ShortcutsDialog({ onClose }: { onClose(): void }): ReactNode {
           ))}
         </div>
         <Button slot="close">Close</Button>
-      </Dialog>
-    </Modal>
+      </ModalDialog>
   );
 }

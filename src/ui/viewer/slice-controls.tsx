@@ -3,6 +3,7 @@ import type { Grid } from '../../core/grid';
 import { clamp } from '../../core/vec';
 import { isFlat } from '../../render/slice-plane';
 import { NumberControl } from '../controls/number-control';
+import { Section } from '../controls/section';
 import { ChoiceControl } from '../controls/simple-controls';
 import { alignWithGrid } from './navigation';
 import { useScene } from './view-state';
@@ -40,8 +41,7 @@ export function SliceControls({ grid }: { grid: Grid }): ReactNode {
   const sampling = useScene((scene) => scene.sampling);
   const convention = useScene((scene) => scene.convention);
   return (
-    <details>
-      <summary>Slices</summary>
+    <Section title="Slices">
       <ChoiceControl
         label="Sampling"
         help="Nearest shows each voxel as a block."
@@ -64,6 +64,6 @@ export function SliceControls({ grid }: { grid: Grid }): ReactNode {
           </div>
         </>
       )}
-    </details>
+    </Section>
   );
 }

@@ -85,7 +85,10 @@ export function sliceGestures(frame: SliceFrame, image: Layer | undefined): Gest
       useHover.setState({ pointMm: touch && frame.toWorld(touch.x, touch.y), view }),
     scroll(notches) {
       pageSlices(view, notches);
-      useHover.setState({ pointMm: undefined });
+      const { pointMm } = useHover.getState();
+      if (!pointMm) return;
+      const [x, y] = frame.toPixel(pointMm);
+      useHover.setState({ pointMm: current(frame).toWorld(x, y) });
     },
     pinch(factor, { x, y, dx, dy }) {
       pan(current(frame), dx, dy);

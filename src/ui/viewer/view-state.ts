@@ -47,6 +47,8 @@ export const isLabels = (layer: Layer): boolean => headerOf(layer)?.content === 
 /** The grid of the lowest layer, which the crosshair stays in. */
 export const baseGrid = (): Grid | undefined => headerOf(useScene.getState().layers[0])?.grid;
 
+export const LABEL_OPACITY = 0.3;
+
 export const PLAIN_LAYER: Omit<Layer, 'dataset'> = {
   frame: 0,
   visible: true,
@@ -68,7 +70,7 @@ function layerFor(dataset: string, role: 'base' | 'overlay'): Layer {
   return {
     ...PLAIN_LAYER,
     dataset,
-    opacity: header.content === 'labels' ? 0.3 : 0.6,
+    opacity: header.content === 'labels' ? LABEL_OPACITY : 0.6,
     window: header.window,
     autoWindow: !header.window,
     colourMap: role === 'overlay' ? 'hot' : grey,

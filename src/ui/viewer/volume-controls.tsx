@@ -5,6 +5,7 @@ import type { VolumeSettings } from '../../render/scene';
 import type { Statistics } from '../../render/statistics';
 import { halfOpaqueValue, presetOf, TRANSFER_PRESETS } from '../../render/transfer';
 import { NumberControl } from '../controls/number-control';
+import { Section } from '../controls/section';
 import { ChoiceControl, ToggleControl } from '../controls/simple-controls';
 import { CutControls } from './cut-controls';
 import { useStatistics } from './image-statistics';
@@ -93,8 +94,7 @@ export function VolumeControls({ header }: { header: ImageHeader }): ReactNode {
   const { volume, orbit, layers } = useScene();
   const statistics = useStatistics((all) => all[layers[0]?.dataset]);
   return (
-    <details>
-      <summary>3D</summary>
+    <Section title="3D">
       {statistics && (
         <>
           <ChoiceControl
@@ -122,6 +122,6 @@ export function VolumeControls({ header }: { header: ImageHeader }): ReactNode {
         onChange={(inside) => setOrbit({ inside })}
       />
       <CutControls />
-    </details>
+    </Section>
   );
 }

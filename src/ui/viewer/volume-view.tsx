@@ -11,7 +11,7 @@ import type { Gestures } from './gestures';
 import { useStatistics } from './image-statistics';
 import { orbitBy, panVolume, toggleMaximised, zoomVolume } from './navigation';
 import { Pane, type Keys } from './pane';
-import { cropBox, shownLayers, volumePicture } from './pictures';
+import { cropBox, volumePicture } from './pictures';
 import { useTools } from './tools';
 import { headerOf, useScene } from './view-state';
 
@@ -108,8 +108,7 @@ const KEYS: Keys = {
 
 export function VolumeView({ size, side }: { size: Size; side: number }): ReactNode {
   const scene = useScene();
-  const statistics = useStatistics((all) => all[scene.layers[0]?.dataset]);
-  const picture = volumePicture(scene, shownLayers(scene, side), statistics);
+  const picture = volumePicture(scene, side, useStatistics());
   const { camera } = picture;
   const { title, colour } = VIEWS.volume;
   const grid = headerOf(scene.layers[0])?.grid;
