@@ -8,6 +8,7 @@ import type { Size, VolumePicture } from '../../src/render/picture';
 import { createTarget, type Pixels } from '../../src/render/renderer';
 import { headlessRenderer } from '../../src/render/testing/headless';
 import { volumePictureOf } from '../../src/render/testing/pictures';
+import { filmOf } from '../../src/render/textures';
 import { presetPoints } from '../../src/render/transfer';
 import { checkBelow, medianSeconds, type Benchmark } from '../measure';
 
@@ -24,7 +25,8 @@ function spongyBall(side: number): Volume {
     const index = [at % side, Math.floor(at / side) % side, Math.floor(at / side ** 2)];
     const point = index.map((i) => (i - (side - 1) / 2) * spacing);
     const [x, y, z] = point.map((mm) => mm / 7);
-    const gyroid = Math.sin(x) * Math.cos(y) + Math.sin(y) * Math.cos(z) + Math.sin(z) * Math.cos(x);
+    const gyroid =
+      Math.sin(x) * Math.cos(y) + Math.sin(y) * Math.cos(z) + Math.sin(z) * Math.cos(x);
     const radius = Math.hypot(...point);
     const bone = edge(Math.min(BONE_RADIUS_MM - radius, 7 * (gyroid - 0.9)));
     return -1000 + 1040 * edge(BODY_RADIUS_MM - radius) + 700 * bone;
@@ -33,7 +35,12 @@ function spongyBall(side: number): Volume {
 }
 
 /** How far the drawn outline is from that of a ball of `radiusMm`, as a share of it. */
-function outlineError(pixels: Pixels, size: Size, picture: VolumePicture, radiusMm: number): number {
+function outlineError(
+  pixels: Pixels,
+  size: Size,
+  picture: VolumePicture,
+  radiusMm: number,
+): number {
   const [width, height] = size;
   let reach = 0;
   for (let at = 0; at < width * height; at++) {
@@ -72,17 +79,23 @@ export const render: Benchmark = async function* (engine, small) {
   const coarse = uploadVolume(gpu, spongyBall(Math.min(side, 192)));
   const image = await resample(gpu, coarse, grid, { outside: 'edge' });
   const renderer = await headlessRenderer(gpu, { image });
-  const target = createTarget();
-  target.setSize(...size);
+  const film = filmOf(size);
+  const target = createTarget(size);
 
   for (const [name, changes, radiusMm] of CASES) {
     const pictures = Array.from({ length: TURNS }, (_, turn) => {
       const orbit = { ...fitOrbit(grid), radiusMm: FIELD_MM / 2, azimuthDeg: 10 + 45 * turn };
-      return volumePictureOf(grid, { ...changes, camera: cameraOf({ orbit, crosshairMm: [0, 0, 0] }) });
+      return volumePictureOf(grid, {
+        ...changes,
+        camera: cameraOf({ orbit, crosshairMm: [0, 0, 0] }),
+      });
     });
-    const paintings = await Promise.all(pictures.map((each) => renderer.prepare(each, 'fine')));
+    const exposures = await Promise.all(pictures.map((each) => renderer.rays(each, 'fine')));
     const seconds = await medianSeconds(engine, () => {
-      for (const painting of paintings) renderer.paintTarget(painting, target);
+      for (const exposure of exposures) {
+        renderer.expose(exposure, film);
+        renderer.present(film, target);
+      }
     });
     const error = outlineError(await renderer.read(target), size, pictures[TURNS - 1], radiusMm);
     yield {

@@ -8,7 +8,7 @@ struct Placement {
 }
 
 struct Params {
-  viewToRay: mat3x4f,
+  pixelToRay: mat3x4f,
   eye: vec3f,
   lampMm: f32,
   right: vec3f,
@@ -23,7 +23,7 @@ struct Params {
   bounds: array<vec4f, 15>,
   boundCount: u32,
   diagonalMm: f32,
-  halfSize: vec2f,
+  firstRow: u32,
   transferSpan: vec2f,
   // The transfer function is clear outside these values.
   visible: vec2f,
@@ -62,13 +62,12 @@ struct Run {
 }
 
 // Interleaved gradient noise (Jimenez), which turns the rings of even sampling into a fine grain.
-fn jitter(at: vec2f) -> f32 {
-  let place = floor((at + 1) * params.halfSize);
-  return fract(52.9829189 * fract(dot(place, vec2f(0.06711056, 0.00583715))));
+fn jitter(pixel: vec2f) -> f32 {
+  return fract(52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715))));
 }
 
-fn rayThrough(at: vec2f) -> Ray {
-  let direction = normalize(vec4f(at, 0, 1) * params.viewToRay);
+fn rayThrough(pixel: vec2f) -> Ray {
+  let direction = normalize(vec4f(pixel, 0, 1) * params.pixelToRay);
   var near = 0.0;
   var far = 3e38;
   var face = -direction;
@@ -83,7 +82,7 @@ fn rayThrough(at: vec2f) -> Ray {
       face = -bound.xyz;
     }
   }
-  let start = near + jitter(at) * params.stepMm;
+  let start = near + jitter(pixel) * params.stepMm;
   let count = i32(clamp(ceil((far - start) / params.stepMm), 0, 8192));
   return Ray(direction, start, count, near, normalize(face));
 }

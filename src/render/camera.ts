@@ -1,5 +1,6 @@
+import { fromColumns, type Affine } from '../core/affine';
 import { boundsOf, centreOf, type Grid } from '../core/grid';
-import { dot, norm, radians, subtract, type Vec3 } from '../core/vec';
+import { dot, norm, radians, scale, subtract, type Vec3 } from '../core/vec';
 import type { Size } from './picture';
 import type { Orbit, Scene } from './scene';
 import { along, normalOf } from './slice-plane';
@@ -35,6 +36,14 @@ export function cameraOf({ orbit, crosshairMm }: Pick<Scene, 'orbit' | 'crosshai
   return orbit.inside
     ? { ...lens, eyeMm: crosshairMm, lampMm: orbit.radiusMm / 3 }
     : { ...lens, eyeMm: along(orbit.targetMm, forward, -orbit.radiusMm / spread) };
+}
+
+/** The map from a pixel's column and row to the direction of the ray through its centre. */
+export function pixelToRay({ right, up, forward, spread }: Camera, [width, height]: Size): Affine {
+  const pitch = (2 * spread) / Math.min(width, height);
+  const [across, down] = [scale(right, pitch), scale(up, -pitch)];
+  const first = along(along(forward, across, (1 - width) / 2), down, (1 - height) / 2);
+  return fromColumns(across, down, [0, 0, 0], first);
 }
 
 /** The pixel at which a point is seen, and its distance ahead of the eye. */

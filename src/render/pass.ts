@@ -1,16 +1,21 @@
-import { buffer, positionGeometry, texture, texture3D, wgsl, wgslFn } from 'three/tsl';
+import {
+  buffer,
+  globalId,
+  positionGeometry,
+  storageTexture,
+  texture,
+  texture3D,
+  wgsl,
+  wgslFn,
+} from 'three/tsl';
 import {
   CustomBlending,
-  DataTexture,
-  ExternalTexture,
-  FloatType,
-  LinearFilter,
-  NearestFilter,
   NodeMaterial,
   OneFactor,
   OneMinusSrcAlphaFactor,
   QuadMesh,
-  RedFormat,
+  type ComputeNode,
+  type Node,
   type Texture,
   type TextureNode,
   type WebGPURenderer,
@@ -18,46 +23,26 @@ import {
 import { WgslReflect, type VariableInfo } from 'wgsl_reflect/wgsl_reflect.module.js';
 import type { Device } from '../gpu/device';
 import { pack, type ShaderValue } from '../gpu/pack';
-import type { DeviceTexture } from '../gpu/resources';
 import { linkShader } from '../gpu/shaders';
-import type { Palette } from './palettes';
+import type { Size } from './picture';
+import { threeTexture, type Bound } from './textures';
 
-type Bound = DeviceTexture | Palette;
-
-/** The value of the shader's `params`, and a texture or palette for each of its other variables. */
+/** The value of the shader's `params`, and a `Bound` for each of its other variables. */
 export type PassBindings = { params: ShaderValue } & Record<string, unknown>;
 
-let versions = 0;
+/** The side of a workgroup. */
+const TILE = 8;
 
-/** Lets three.js sample a 3D texture that kernels write, with no copy. */
-function shareTexture({ handle, size }: DeviceTexture, filterable: boolean): Texture {
-  const [width, height, depth] = size;
-  const filter = filterable ? LinearFilter : NearestFilter;
-  return Object.assign(new ExternalTexture(handle), {
-    is3DTexture: true,
-    isData3DTexture: true,
-    image: { width, height, depth },
-    type: FloatType,
-    format: RedFormat,
-    minFilter: filter,
-    magFilter: filter,
-    generateMipmaps: false,
-  });
-}
-
-function toThree(bound: Bound, filterable: boolean): Texture {
-  const made =
-    bound.kind === 'palette'
-      ? new DataTexture(bound.bytes, bound.width, bound.bytes.length / 4 / bound.width)
-      : shareTexture(bound, filterable);
-  // three.js tells that a binding has changed by the version of its texture.
-  return Object.assign(made, { version: ++versions });
-}
+/** How each type of variable is declared, and the three.js node that stands for it. */
+const VARIABLES: Record<string, { type: string; node(value: Texture): TextureNode }> = {
+  texture_2d: { type: 'texture_2d<f32>', node: texture },
+  texture_3d: { type: 'texture_3d<f32>', node: texture3D },
+  texture_storage_2d: { type: 'texture_storage_2d<rgba8unorm, write>', node: storageTexture },
+};
 
 /**
- * A shader that colours a whole view, as a three.js material. It is written like a kernel: a uniform
- * `params`, textures by name, and `fn pixel(at: vec2f) -> vec4f`, whose premultiplied colour is laid
- * over what is there. New textures and values compile nothing.
+ * A shader that three.js runs for each pixel. It is written like a kernel, with a uniform `params`
+ * and textures by name. New textures and values compile nothing.
  */
 export class Pass {
   private readonly params: VariableInfo;
@@ -65,14 +50,15 @@ export class Pass {
   private readonly packed: Float32Array;
   private readonly slots = new Map<string, { bound: Bound; node: TextureNode }>();
   private quad?: QuadMesh;
+  private kernel?: ComputeNode;
 
   private constructor(
     private readonly code: string,
     private readonly filterable: boolean,
   ) {
-    const { uniforms, textures } = new WgslReflect(code);
+    const { uniforms, textures, storage } = new WgslReflect(code);
     this.params = uniforms[0];
-    this.textures = textures;
+    this.textures = [...textures, ...storage];
     this.packed = new Float32Array(this.params.size / 4);
   }
 
@@ -82,26 +68,47 @@ export class Pass {
     return new Pass(code, filterable);
   }
 
+  /** Lays the premultiplied colours of `fn pixel(at: vec2f) -> vec4f` over the render target. */
   draw(three: WebGPURenderer, bindings: PassBindings): void {
-    pack(new DataView(this.packed.buffer), 0, this.params.type, bindings.params);
-    for (const { name } of this.textures) this.bind(name, bindings[name] as Bound);
-    this.quad ??= this.createQuad();
+    this.bind(bindings);
+    this.quad ??= new QuadMesh(
+      Object.assign(new NodeMaterial(), {
+        fragmentNode: this.call('vec2f', positionGeometry.xy, '-> vec4f { return pixel(at); }'),
+        blending: CustomBlending,
+        blendSrc: OneFactor,
+        blendDst: OneMinusSrcAlphaFactor,
+        depthTest: false,
+      }),
+    );
     this.quad.render(three);
   }
 
-  private bind(name: string, bound: Bound): void {
-    const slot = this.slots.get(name);
-    if (slot?.bound === bound) return;
-    const value = toThree(bound, this.filterable);
-    const node =
-      slot?.node ?? (bound.kind === 'palette' ? texture : texture3D)(value).setName(name);
-    if (slot) node.value.dispose();
-    node.value = value;
-    this.slots.set(name, { bound, node });
+  /** Runs `fn expose(id: vec2u)` for at least so many pixels, as a compute shader. */
+  dispatch(three: WebGPURenderer, bindings: PassBindings, size: Size): void {
+    this.bind(bindings);
+    this.kernel ??= this.call('vec3u', globalId, '-> void { expose(at.xy); }').computeKernel([
+      TILE,
+      TILE,
+    ]);
+    void three.compute(this.kernel, [...size.map((side) => Math.ceil(side / TILE)), 1]);
+  }
+
+  private bind(bindings: PassBindings): void {
+    pack(new DataView(this.packed.buffer), 0, this.params.type, bindings.params);
+    for (const { name, type } of this.textures) {
+      const bound = bindings[name] as Bound;
+      const slot = this.slots.get(name);
+      if (slot?.bound === bound) continue;
+      const value = threeTexture(bound, this.filterable);
+      const node = slot?.node ?? VARIABLES[type.name].node(value).setName(name);
+      if (slot && bound.kind !== 'film') node.value.dispose();
+      node.value = value;
+      this.slots.set(name, { bound, node });
+    }
   }
 
   /** three.js declares the bindings itself, so the shader's own are dropped and its names kept. */
-  private createQuad(): QuadMesh {
+  private call(placeType: string, at: Node, definition: string): Node {
     const volume = this.textures.find(({ type }) => type.name === 'texture_3d');
     const body = this.code
       .replace(/@group\(\d+\)[^;]+;/g, '')
@@ -109,21 +116,13 @@ export class Pass {
       .replace(/\blinearSampler\b/g, `${volume?.name}_sampler`);
     const params = buffer(this.packed, this.params.type.name as 'vec4', 1).setName('packed');
     // A texture is declared only if a node uses it, so each is passed as an argument.
-    const inputs = this.textures.map(({ name, type }) => `, ${name}In: ${type.name}<f32>`);
-    const main = wgslFn(`fn colourAt(at: vec2f${inputs.join('')}) -> vec4f { return pixel(at); }`, [
+    const inputs = this.textures.map(({ name, type }) => `${name}In: ${VARIABLES[type.name].type}`);
+    const entry = wgslFn(`fn enter(at: ${placeType}, ${inputs.join(', ')}) ${definition}`, [
       params as never,
       wgsl(body),
     ]);
     const nodes = [...this.slots].map(([name, { node }]) => [`${name}In`, node]);
-    return new QuadMesh(
-      Object.assign(new NodeMaterial(), {
-        fragmentNode: main({ at: positionGeometry.xy, ...Object.fromEntries(nodes) }),
-        blending: CustomBlending,
-        blendSrc: OneFactor,
-        blendDst: OneMinusSrcAlphaFactor,
-        depthTest: false,
-      }),
-    );
+    return entry({ at, ...Object.fromEntries(nodes) });
   }
 }
 

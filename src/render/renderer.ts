@@ -1,49 +1,49 @@
-import { texture } from 'three/tsl';
-import {
-  LinearSRGBColorSpace,
-  NodeMaterial,
-  QuadMesh,
-  RenderTarget,
-  WebGPURenderer,
-  type CanvasTarget,
-} from 'three/webgpu';
+import { CanvasTarget, LinearSRGBColorSpace, RenderTarget, WebGPURenderer } from 'three/webgpu';
 import type { Gpu } from '../gpu/gpu';
-import { sourcesOf, type Picture, type Size, type Sources } from './picture';
+import { Pass } from './pass';
+import {
+  sourcesOf,
+  type Picture,
+  type Size,
+  type SlicePicture,
+  type Sources,
+  type VolumePicture,
+} from './picture';
 import { slicePainter, type Painting } from './slice-painter';
-import { volumePainter, type Quality } from './volume-painter';
+import { filmOf, type Film } from './textures';
+import { volumePainter, type Exposure, type Quality } from './volume-painter';
 
 /** Red, green, blue and opacity, a byte each, from the top left. */
 export type Pixels = Uint8ClampedArray<ArrayBuffer>;
 
-const MAX_STRIPS = 32;
+type Target = CanvasTarget | RenderTarget;
+
+/** A multiple of the side of a workgroup. */
+const STRIP_ROWS = 16;
 /** A rough figure, for sizing the first strip. */
 const SAMPLES_IN_RAY = 100;
 
 const QUALITY = {
-  hardware: { draft: { rate: 1, maxSamples: 700 }, fine: { rate: 2, maxSamples: 3000 } },
-  software: { draft: { rate: 0.6, maxSamples: 130 }, fine: { rate: 1.3, maxSamples: 520 } },
+  hardware: { draft: { rate: 1, maxSamples: 700 }, fine: { rate: 1.5, maxSamples: 3000 } },
+  software: { draft: { rate: 0.6, maxSamples: 130 }, fine: { rate: 1.1, maxSamples: 450 } },
 } satisfies Record<string, Record<string, Quality>>;
 
-export const createTarget = (): RenderTarget => new RenderTarget(1, 1, { depthBuffer: false });
-
-const copyOf = (target: RenderTarget): QuadMesh =>
-  new QuadMesh(
-    Object.assign(new NodeMaterial(), { fragmentNode: texture(target.texture), depthTest: false }),
-  );
+export const createTarget = (size: Size): RenderTarget =>
+  new RenderTarget(...size, { depthBuffer: false });
 
 /** Draws pictures with three.js, on the device that computes what they show. */
 export class Renderer {
-  private readonly slices;
-  private readonly volumes;
-  private readonly copies = new WeakMap<RenderTarget, QuadMesh>();
+  private readonly slicePainter;
+  private readonly volumePainter;
 
   private constructor(
     readonly gpu: Gpu,
-    private readonly three: WebGPURenderer,
     readonly sources: Sources,
+    private readonly three: WebGPURenderer,
+    private readonly filmPass: Pass,
   ) {
-    this.slices = slicePainter(gpu.device);
-    this.volumes = volumePainter(gpu);
+    this.slicePainter = slicePainter(gpu.device, sources);
+    this.volumePainter = volumePainter(gpu, sources);
   }
 
   /** three.js wants a `canvas` of its own, which is never drawn in. */
@@ -53,58 +53,53 @@ export class Renderer {
     // Windowed greys are already what the screen should show.
     three.outputColorSpace = LinearSRGBColorSpace;
     await three.init();
-    return new Renderer(gpu, three, sources);
+    return new Renderer(gpu, sources, three, await Pass.link(gpu.device, 'render/film', {}));
   }
 
-  async prepare(picture: Picture, quality: 'draft' | 'fine'): Promise<Painting> {
-    for (const source of sourcesOf(picture)) await this.sources.load(source);
-    if (picture.kind === 'slice') return this.slices(picture);
+  async slices(picture: SlicePicture): Promise<Painting> {
+    await this.load(picture);
+    return this.slicePainter(picture);
+  }
+
+  async rays(picture: VolumePicture, quality: 'draft' | 'fine'): Promise<Exposure> {
+    await this.load(picture);
     const adapter = this.gpu.device.info.software ? 'software' : 'hardware';
-    return this.volumes(picture, QUALITY[adapter][quality]);
+    return this.volumePainter(picture, QUALITY[adapter][quality]);
   }
 
-  paintCanvas(painting: Painting, canvas: CanvasTarget, size: Size): void {
+  paint(painting: Painting, size: Size, target: Target): void {
     const { three } = this;
     this.gpu.device.stream.flush();
-    three.setRenderTarget(null);
-    three.setCanvasTarget(canvas);
-    const { width, height } = canvas.domElement;
-    if (width !== size[0] || height !== size[1]) three.setSize(...size, false);
-    painting(three, this.sources, size);
+    three.setRenderTarget(target instanceof CanvasTarget ? null : target);
+    if (target instanceof CanvasTarget) {
+      three.setCanvasTarget(target);
+      const { width, height } = target.domElement;
+      if (width !== size[0] || height !== size[1]) three.setSize(...size, false);
+    }
+    three.autoClear = true;
+    painting(three, size);
   }
 
-  /** Paints `rows` rows of `target`, from row `first`. */
-  paintTarget(painting: Painting, target: RenderTarget, first = 0, rows = target.height): void {
-    const { three } = this;
-    this.gpu.device.stream.flush();
-    target.scissor.set(0, first, target.width, rows);
-    target.scissorTest = rows < target.height;
-    three.setRenderTarget(target);
-    three.autoClear = first === 0;
-    painting(three, this.sources, [target.width, target.height]);
+  expose(exposure: Exposure, film: Film): void {
+    exposure(this.three, film, 0, film.size[1]);
   }
 
-  /** Paints `target` in strips, so that no submission is long. Returns whether it got to the end. */
-  async paintInStrips(
-    painting: Painting,
-    target: RenderTarget,
-    wanted: () => boolean = () => true,
-  ): Promise<boolean> {
-    const rows = Math.ceil(target.height / MAX_STRIPS);
-    const items = Math.ceil(target.height / rows);
-    const work = { kind: 'rays', items, cost: SAMPLES_IN_RAY * rows * target.width };
+  /** Keeps each submission short. Returns whether the film was still `wanted` at the end. */
+  async exposeInStrips(exposure: Exposure, film: Film, wanted = () => true): Promise<boolean> {
+    const [width, height] = film.size;
+    const items = Math.ceil(height / STRIP_ROWS);
+    const work = { kind: 'rays', items, cost: SAMPLES_IN_RAY * STRIP_ROWS * width };
     for (const { first, count } of this.gpu.batches(work)) {
       if (!wanted()) return false;
-      this.paintTarget(painting, target, first * rows, count * rows);
+      exposure(this.three, film, first * STRIP_ROWS, count * STRIP_ROWS);
       await this.idle();
     }
     return wanted();
   }
 
-  present(target: RenderTarget, canvas: CanvasTarget): void {
-    const copy = this.copies.get(target) ?? copyOf(target);
-    this.copies.set(target, copy);
-    this.paintCanvas((three) => copy.render(three), canvas, [target.width, target.height]);
+  present(film: Film, target: Target): void {
+    const { size } = film;
+    this.paint((three) => this.filmPass.draw(three, { params: { size }, film }), size, target);
   }
 
   /** Waits for the GPU. A failure is left for the job that caused it to report. */
@@ -121,15 +116,22 @@ export class Renderer {
 
   /** The picture at full quality. */
   async capture(picture: Picture, size: Size): Promise<Pixels> {
-    const target = createTarget();
+    const [target, film] = [createTarget(size), filmOf(size)];
     try {
-      target.setSize(...size);
-      const painting = await this.prepare(picture, 'fine');
-      if (picture.kind === 'slice') this.paintTarget(painting, target);
-      else await this.paintInStrips(painting, target);
+      if (picture.kind === 'slice') {
+        this.paint(await this.slices(picture), size, target);
+      } else {
+        await this.exposeInStrips(await this.rays(picture, 'fine'), film);
+        this.present(film, target);
+      }
       return await this.read(target);
     } finally {
       target.dispose();
+      film.texture.dispose();
     }
+  }
+
+  private async load(picture: Picture): Promise<void> {
+    for (const source of sourcesOf(picture)) await this.sources.load(source);
   }
 }

@@ -1,7 +1,8 @@
 import { CanvasTarget } from 'three/webgpu';
 import { clamp } from '../core/vec';
 import { sourcesOf, type Picture, type Size } from './picture';
-import { createTarget, type Renderer } from './renderer';
+import type { Renderer } from './renderer';
+import { filmOf } from './textures';
 
 interface Screen {
   canvas: CanvasTarget;
@@ -24,8 +25,20 @@ interface Pace {
 }
 
 const PACE: Record<'hardware' | 'software', Pace> = {
-  hardware: { draftMs: 14, restMs: 120, jobShare: 0.5, leastPixels: 256 ** 2, mostPixels: 3000 ** 2 },
-  software: { draftMs: 90, restMs: 800, jobShare: 1.5, leastPixels: 128 ** 2, mostPixels: 720 ** 2 },
+  hardware: {
+    draftMs: 14,
+    restMs: 120,
+    jobShare: 0.5,
+    leastPixels: 256 ** 2,
+    mostPixels: 3000 ** 2,
+  },
+  software: {
+    draftMs: 90,
+    restMs: 800,
+    jobShare: 1.5,
+    leastPixels: 128 ** 2,
+    mostPixels: 720 ** 2,
+  },
 };
 
 /** The largest size of the same shape with at most `pixels`, in steps so that it seldom changes. */
@@ -41,7 +54,7 @@ function shrink([width, height]: Size, pixels: number): Size {
  */
 export class Screens {
   private readonly screens = new Map<string, Screen>();
-  private readonly targets = { draft: createTarget(), fine: createTarget() };
+  private readonly films = { draft: filmOf([1, 1]), fine: filmOf([1, 1]) };
   private readonly pace;
   private draftPixels: number;
   /** The shortest frame yet: how long the browser takes to tell that the GPU is idle. */
@@ -132,29 +145,34 @@ export class Screens {
   }
 
   private async draw(screen: Screen): Promise<void> {
+    const { renderer, films } = this;
     const { picture, size, canvas } = screen;
-    if (!picture) return;
     screen.drawn = this.keyOf(screen);
-    screen.draft = picture.kind === 'volume' && sourcesOf(picture).length > 0;
-    const painting = await this.renderer.prepare(picture, 'draft');
-    if (!screen.draft) return this.renderer.paintCanvas(painting, canvas, size);
-    const { draft } = this.targets;
-    draft.setSize(...shrink(size, this.draftPixels));
-    this.renderer.paintTarget(painting, draft);
-    this.renderer.present(draft, canvas);
+    screen.draft = false;
+    if (picture?.kind === 'slice') {
+      renderer.paint(await renderer.slices(picture), size, canvas);
+    } else if (picture && sourcesOf(picture).length > 0) {
+      const exposure = await renderer.rays(picture, 'draft');
+      films.draft = filmOf(shrink(size, this.draftPixels), films.draft);
+      renderer.expose(exposure, films.draft);
+      renderer.present(films.draft, canvas);
+      screen.draft = true;
+    } else {
+      renderer.paint((three) => three.clear(), size, canvas);
+    }
   }
 
   private async refine(): Promise<void> {
-    const { fine } = this.targets;
+    const { renderer, films } = this;
     for (const screen of this.drafts()) {
-      const atRest = (): boolean => this.stale().length === 0 && !this.computing();
-      // A failure is not tried again.
+      const atRest = (): boolean =>
+        this.drafts().includes(screen) && this.stale().length === 0 && !this.computing();
+      if (screen.picture?.kind !== 'volume' || !atRest()) return;
+      const exposure = await renderer.rays(screen.picture, 'fine');
+      films.fine = filmOf(shrink(screen.size, this.pace.mostPixels), films.fine);
+      if (!(await renderer.exposeInStrips(exposure, films.fine, atRest))) return;
+      renderer.present(films.fine, screen.canvas);
       screen.draft = false;
-      const painting = await this.renderer.prepare(screen.picture as Picture, 'fine');
-      fine.setSize(...shrink(screen.size, this.pace.mostPixels));
-      screen.draft = !(await this.renderer.paintInStrips(painting, fine, atRest));
-      if (screen.draft) return;
-      this.renderer.present(fine, screen.canvas);
     }
   }
 }

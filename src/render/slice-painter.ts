@@ -10,7 +10,7 @@ import { passVariants, type Pass, type PassBindings } from './pass';
 import type { PictureLayer, Sources, Size, SlicePicture } from './picture';
 
 /** Draws a picture into the renderer's target. It does not wait, so no texture can go meanwhile. */
-export type Painting = (three: WebGPURenderer, sources: Sources, size: Size) => void;
+export type Painting = (three: WebGPURenderer, size: Size) => void;
 
 type Placed = PictureLayer & { image: GpuVolume };
 
@@ -88,14 +88,17 @@ function labelBindings(layer: Placed, picture: SlicePicture, size: Size): PassBi
 }
 
 /** Paints slices a layer at a time, each read on its own grid. */
-export function slicePainter(device: Device): (picture: SlicePicture) => Promise<Painting> {
+export function slicePainter(
+  device: Device,
+  sources: Sources,
+): (picture: SlicePicture) => Promise<Painting> {
   const imagePass = passVariants(device, 'render/slice');
   const labelPass = passVariants(device, 'render/slice_labels');
   return async (picture) => {
     const plain = await imagePass({ DIFFERENCE: false });
     const second = await imagePass({ DIFFERENCE: picture.blend === 'difference' });
     const outlined = await labelPass();
-    return (three, sources, size) => {
+    return (three, size) => {
       const layers = picture.layers.flatMap((layer) => {
         const image = sources.image(layer);
         return image ? [{ ...layer, image }] : [];

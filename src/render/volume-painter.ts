@@ -1,14 +1,18 @@
-import { fromColumns } from '../core/affine';
+import type { WebGPURenderer } from 'three/webgpu';
 import { worldToIndex, type Grid } from '../core/grid';
-import { norm, product, scale, vec3, type Vec3 } from '../core/vec';
+import { norm, product, vec3, type Vec3 } from '../core/vec';
 import type { Gpu } from '../gpu/gpu';
 import type { ShaderValue } from '../gpu/pack';
 import { createBricks } from './bricks';
+import { pixelToRay } from './camera';
 import { colourMapPalette, labelPalette, transferPalette } from './palettes';
 import { passVariants } from './pass';
-import type { HalfSpace, Size, VolumePicture } from './picture';
-import type { Painting } from './slice-painter';
+import type { HalfSpace, Size, Sources, VolumePicture } from './picture';
+import type { Film } from './textures';
 import { visibleValues } from './transfer';
+
+/** Casts the rays of at least `rows` rows of a film, from `firstRow`. It does not wait. */
+export type Exposure = (three: WebGPURenderer, film: Film, firstRow: number, rows: number) => void;
 
 export interface Quality {
   /** Samples for each voxel along a ray. */
@@ -37,26 +41,19 @@ function facesOf(grid: Grid): HalfSpace[] {
 function paramsOf(
   picture: VolumePicture,
   grid: Grid,
-  [width, height]: Size,
+  size: Size,
   { rate, maxSamples }: Quality,
 ): Record<string, ShaderValue> {
   const { camera, transfer, second } = picture;
-  const reach = camera.spread / Math.min(width, height);
   const diagonalMm = norm(sidesMm(grid));
   const voxelMm = Math.min(Math.cbrt(product(grid.spacingMm)), 1.5 * Math.min(...grid.spacingMm));
   const bounds = [...facesOf(grid), ...picture.cuts];
   return {
     eye: camera.eyeMm,
-    viewToRay: fromColumns(
-      scale(camera.right, reach * width),
-      scale(camera.up, reach * height),
-      [0, 0, 0],
-      camera.forward,
-    ),
+    pixelToRay: pixelToRay(camera, size),
     right: camera.right,
     up: camera.up,
     lampMm: camera.lampMm ?? 1e30,
-    halfSize: [width / 2, height / 2],
     bounds,
     boundCount: bounds.length,
     stepMm: Math.max(Math.min(voxelMm, diagonalMm / 160) / rate, diagonalMm / maxSamples),
@@ -76,7 +73,8 @@ function paramsOf(
 /** Casts rays through an image, a second image and a label map, each on its own grid. */
 export function volumePainter(
   gpu: Gpu,
-): (picture: VolumePicture, quality: Quality) => Promise<Painting> {
+  sources: Sources,
+): (picture: VolumePicture, quality: Quality) => Promise<Exposure> {
   const variant = passVariants(gpu.device, 'render/volume');
   const bricks = createBricks(gpu);
   return async (picture, quality) => {
@@ -94,22 +92,23 @@ export function volumePainter(
       transfer: transferPalette(picture.transfer),
       secondColours: colourMapPalette(picture.second?.colourMap ?? 'hot'),
     };
-    return (three, sources, size) => {
+    return (three, film, firstRow, rows) => {
       const { image = picture.labels ?? picture.second, second = image, labels = image } = picture;
       const volumes = [image, second, labels].flatMap((source) => {
         const volume = source && sources.image(source);
         return volume ? [{ ...volume, ...bricksOf(volume.texture, sources.stamp(source)) }] : [];
       });
-      if (volumes.length < 3) return void three.clear();
+      if (volumes.length < 3) return;
       const [imageAt, secondAt, labelsAt] = volumes.map(({ grid, brickSize }) => ({
         toIndex: worldToIndex(grid),
         brickSize,
       }));
-      const params = paramsOf(picture, volumes[0].grid, size, quality);
+      const params = paramsOf(picture, volumes[0].grid, film.size, quality);
       gpu.device.stream.flush();
-      pass.draw(three, {
+      const bindings = {
+        film,
         ...palettes,
-        params: { ...params, imageAt, secondAt, labelsAt },
+        params: { ...params, firstRow, imageAt, secondAt, labelsAt },
         image: volumes[0].texture,
         imageBricks: volumes[0].ranges,
         second: volumes[1].texture,
@@ -118,7 +117,8 @@ export function volumePainter(
         labelBricks: volumes[2].ranges,
         labelColours:
           picture.labels && labelPalette(volumes[2].labels, picture.labels.hiddenLabels),
-      });
+      };
+      pass.dispatch(three, bindings, [film.size[0], rows]);
     };
   };
 }

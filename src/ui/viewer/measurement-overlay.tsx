@@ -35,5 +35,7 @@ function Drawn({ item, frame }: { item: Measurement; frame: SliceFrame }): React
 /** The measurements that lie in this slice. */
 export function MeasurementOverlay(frame: SliceFrame): ReactNode {
   const items = useMeasurements((state) => state.items);
-  return items.filter((item) => liesIn(item, frame)).map((item) => <Drawn key={item.id} item={item} frame={frame} />);
+  return items
+    .filter((item) => liesIn(item, frame))
+    .map((item) => <Drawn key={item.id} item={item} frame={frame} />);
 }

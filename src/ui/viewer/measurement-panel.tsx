@@ -38,7 +38,9 @@ function Values({ item, reading }: { item: Measurement; reading: Reading }): Rea
         y={profile.filter(known)}
         xLabel="mm"
       />
-      <CsvButton name={`profile-${item.id}`} rows={profileRows(item, reading)}>Export profile</CsvButton>
+      <CsvButton name={`profile-${item.id}`} rows={profileRows(item, reading)}>
+        Export profile
+      </CsvButton>
     </>
   );
 }
@@ -88,7 +90,9 @@ export function MeasurementPanel(): ReactNode {
         ))}
       </ul>
       <div className="buttons">
-        <CsvButton name="measurements" rows={measurementRows(items, readings)}>Export measurements</CsvButton>
+        <CsvButton name="measurements" rows={measurementRows(items, readings)}>
+          Export measurements
+        </CsvButton>
       </div>
     </section>
   );

@@ -50,9 +50,13 @@ export async function sliceThumbnail(
   const view = options.view ?? visibleViews().find((each) => each !== 'volume') ?? 'axial';
   const layer = { ...base, dataset, frame: 0, visible: true };
   const shown = isLabels(layer) ? base.dataset : dataset;
-  const window = options.window ?? base.window ?? (await engine.statistics({ dataset: shown }))?.window;
+  const window =
+    options.window ?? base.window ?? (await engine.statistics({ dataset: shown }))?.window;
   const layers = isLabels(layer)
-    ? [{ ...base, window }, { ...PLAIN_LAYER, dataset, opacity: LABEL_OPACITY }]
+    ? [
+        { ...base, window },
+        { ...PLAIN_LAYER, dataset, opacity: LABEL_OPACITY },
+      ]
     : [{ ...layer, window }];
   return engine.capture(slicePicture(scene, frameOf(scene, view, size), layers), size);
 }

@@ -36,22 +36,22 @@ const GROUPS: Record<string, string[][]> = {
 export function ShortcutsDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
     <ModalDialog title="Shortcuts" onClose={onClose}>
-        <div className="shortcuts">
-          {Object.entries(GROUPS).map(([title, rows]) => (
-            <table key={title}>
-              <caption>{title}</caption>
-              <tbody>
-                {rows.map(([keys, action]) => (
-                  <tr key={keys}>
-                    <th scope="row">{keys}</th>
-                    <td>{action}</td>
-                  </tr>
-                ))}
-              </tbody>
-            </table>
-          ))}
-        </div>
-        <Button slot="close">Close</Button>
-      </ModalDialog>
+      <div className="shortcuts">
+        {Object.entries(GROUPS).map(([title, rows]) => (
+          <table key={title}>
+            <caption>{title}</caption>
+            <tbody>
+              {rows.map(([keys, action]) => (
+                <tr key={keys}>
+                  <th scope="row">{keys}</th>
+                  <td>{action}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        ))}
+      </div>
+      <Button slot="close">Close</Button>
+    </ModalDialog>
   );
 }
