@@ -1,6 +1,7 @@
 import { exactScan, scanFiles, testGeometry } from '../src/ct/testing/phantom';
 import { openPath } from '../src/testing/cli';
 import { meanInBall } from '../src/testing/measure';
+import { greysOf } from './viewer';
 import {
   activity,
   button,
@@ -35,16 +36,25 @@ test('a first visit shows the head phantom filling in', async ({ page }) => {
   await button(page, 'Resume').click();
   await expect(activity(page)).toContainText('FDK done');
   await expect(async () => {
-    const { grey, width, height } = await picture(axial);
-    const pixelsPerMm = Math.min(width, height) / 220;
-    const at = (x, y) => grey(0.5 + (x * pixelsPerMm) / width, 0.5 + (y * pixelsPerMm) / height);
+    const greyAt = await greysOf(page, 'Axial');
+    const at = (x, y) => greyAt([x, y, 0]);
     const brain = at(-39, -16);
     expect(at(68.5, 9), 'skull').toBeGreaterThan(brain + 60);
     expect(at(39, -16), 'bleed, on the left').toBeGreaterThan(brain + 10);
     expect(at(11, -12), 'ventricle').toBeLessThan(brain - 8);
-    expect(at(95, -25), 'air').toBeLessThan(30);
+    expect(at(-95, -25), 'air').toBeLessThan(30);
     expect((await picture(view(page, '3D'))).grey(0.52, 0.42), 'skull in 3D').toBeGreaterThan(60);
   }).toPass();
+
+  await page.getByRole('button', { name: /^Head phantom/ }).click();
+  for (const part of ['Projection', 'Sinogram']) {
+    await expect(async () => {
+      const { grey } = await picture(view(page, part));
+      expect(Math.abs(grey(0.45, 0.45) - grey(0.02, 0.45)), 'head and air').toBeGreaterThan(100);
+    }).toPass();
+  }
+  await view(page, 'Projection').press('ArrowUp');
+  await expect(page.getByRole('textbox', { name: 'View', exact: true })).toHaveValue('2');
 });
 
 test('a job can be cancelled, and a new parameter restarts it', async ({ page }) => {
