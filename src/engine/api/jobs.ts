@@ -15,6 +15,7 @@ export type JobCommand = 'pause' | 'resume' | 'step' | 'cancel';
 export interface JobsApi {
   catalogue(): Catalogue;
   state(): EngineState;
+  allocatedBytes(): number;
   subscribe(listener: (state: EngineState) => unknown): void;
   addSample(id: string): Promise<string[]>;
   remove(dataset: string): Promise<void>;
@@ -37,6 +38,7 @@ export function jobsApi(engine: Engine): JobsApi {
       samples: SAMPLES.map(({ id, title, summary }) => ({ id, title, summary })),
     }),
     state: () => engine.state,
+    allocatedBytes: () => engine.gpu.device.allocatedBytes,
     subscribe(listener) {
       let waiting = false;
       engine.subscribe(() => {

@@ -6,7 +6,7 @@ import { wordsOf, type Param } from '../../method/params';
 import { Notes } from '../controls/notes';
 import { Plot } from '../controls/plot';
 import { ChoiceControl } from '../controls/simple-controls';
-import { useEngine } from '../state/engine';
+import { datasetInfo, useEngine } from '../state/engine';
 import { TuningBar } from '../tuning/tuning-bar';
 import { TuningSections } from '../tuning/tuning-sections';
 import { JobControls } from './job-controls';
@@ -20,10 +20,19 @@ function labelOf(name: string): string {
   return words[0].toUpperCase() + words.slice(1);
 }
 
-function InputPickers({ task, method }: { task: Task; method: MethodInfo }): ReactNode {
+function InputPickers({
+  task,
+  method,
+  names,
+}: {
+  task: Task;
+  method: MethodInfo;
+  names: string[];
+}): ReactNode {
   const datasets = useEngine((state) => state.datasets);
   const { inputs } = setupOf(task, useTasks());
-  return Object.entries(method.inputs).map(([name, wanted]) => {
+  return names.map((name) => {
+    const wanted = method.inputs[name];
     const fitting = datasets.filter(({ kind }) => kind === wanted.replace('?', ''));
     const options = Object.fromEntries([
       ['', wanted.endsWith('?') ? 'None' : 'Choose…'],
@@ -62,11 +71,25 @@ export function MethodPanel({ task, children }: { task: Task; children?: ReactNo
       onChange={(value) => void setParams(task, { [param.key]: value })}
     />
   );
+  const inputs = Object.keys(method.inputs);
+  const optional = inputs.filter((name) => method.inputs[name].endsWith('?'));
+  const folded = optional.length > 1 ? optional : [];
+  const given = folded.filter((name) => datasetInfo(setup.inputs[name])).length;
   const advanced = method.params.filter((param) => param.advanced);
 
   return (
     <>
-      <InputPickers task={task} method={method} />
+      <InputPickers
+        task={task}
+        method={method}
+        names={inputs.filter((name) => !folded.includes(name))}
+      />
+      {folded.length > 0 && (
+        <details>
+          <summary>More inputs{given > 0 && ` (${given} set)`}</summary>
+          <InputPickers task={task} method={method} names={folded} />
+        </details>
+      )}
       <ChoiceControl
         label="Method"
         help={method.summary}

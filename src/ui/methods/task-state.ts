@@ -89,15 +89,17 @@ export async function offerInputs(ids: string[]): Promise<void> {
   const method = task && methodsOf(task)[0];
   if (!method) return;
   // An image that came with it could be meant for any input, so only other kinds are filled in.
-  const inputs = Object.entries(method.inputs).flatMap(([name, wanted]) => {
-    const dataset = opened.find(({ kind }) => kind !== 'image' && kind === wanted.replace('?', ''));
-    return dataset ? [[name, dataset.id]] : [];
-  });
+  const inputs: Record<string, string> = {};
+  for (const [name, wanted] of Object.entries(method.inputs)) {
+    const unused = opened.filter(({ id }) => !Object.values(inputs).includes(id));
+    const dataset = unused.find(({ kind }) => kind !== 'image' && kind === wanted.replace('?', ''));
+    if (dataset) inputs[name] = dataset.id;
+  }
   useTasks.setState({ task });
   forgetHistory(task);
   changeSetup(task, {
     method: method.id,
-    inputs: Object.fromEntries(inputs),
+    inputs,
     params: {},
     outputs: {},
     report: undefined,
