@@ -6,7 +6,7 @@ import type { Samples } from '../../src/core/samples';
 import type { Vec3 } from '../../src/core/vec';
 import type { Volume } from '../../src/core/volume';
 import type { Engine } from '../../src/engine/engine';
-import type { JobInfo } from '../../src/engine/job';
+import type { JobInfo } from '../../src/engine/job-info';
 import { resample } from '../../src/gpu/resample';
 import { uploadVolume, type GpuVolume } from '../../src/gpu/volume';
 import { open } from '../../src/io/open';

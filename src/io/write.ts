@@ -4,6 +4,7 @@ import type { Note } from '../core/note';
 import type { ImageHeader } from '../core/volume';
 import { hasExtension } from './files';
 import { IMAGE_WRITERS } from './image-writers';
+import { LABEL_WRITERS } from './labels/writers';
 import { scanWriters } from './scan/write-scan';
 import { TRANSFORM_WRITERS } from './transform/formats';
 
@@ -30,6 +31,7 @@ export interface Writer<D extends Data = Data> {
 
 const WRITERS: readonly Writer[] = [
   ...IMAGE_WRITERS,
+  ...LABEL_WRITERS,
   ...scanWriters(IMAGE_WRITERS),
   ...TRANSFORM_WRITERS,
 ];

@@ -71,11 +71,15 @@ export function seedVoxels(grid: Grid, region: Region, seedsMm: readonly Vec3[])
   });
 }
 
-/** `image` on `grid`, matched in the world. It is copied only if its own grid is another. */
-export async function onGrid(gpu: Gpu, image: GpuVolume, grid: Grid): Promise<GpuVolume> {
-  if (image.components > 1) {
+export function checkScalar({ components }: GpuVolume): void {
+  if (components > 1) {
     throw new InputError('Segmentation needs one value for each voxel, not colours or vectors.');
   }
+}
+
+/** `image` on `grid`, matched in the world. It is copied only if its own grid is another. */
+export async function onGrid(gpu: Gpu, image: GpuVolume, grid: Grid): Promise<GpuVolume> {
+  checkScalar(image);
   return image.grid === grid ? image : resample(gpu, image, grid, { interpolation: 'nearest' });
 }
 
@@ -97,7 +101,7 @@ export async function forbiddenVoxels(
   grid: Grid,
   { barrier, labels }: { barrier?: GpuVolume; labels?: GpuVolume },
 ): Promise<DeviceTexture | undefined> {
-  const locked = labels?.labels?.filter((label) => 'locked' in label && label.locked) ?? [];
+  const locked = labels?.labels?.filter((label) => label.locked) ?? [];
   if (!labels || locked.length === 0) return barrier && (await onGrid(gpu, barrier, grid)).texture;
   const { texture } = barrier
     ? await resample(gpu, barrier, grid, { interpolation: 'nearest' })

@@ -94,7 +94,6 @@ export async function* evolve<Params extends EvolutionParams>(
   let params = evolution.params();
   let forces = fit(evolution, census, params);
   let progress = 0;
-  let steered = false;
   levelSet.apply(forces);
 
   async function* advance(rounds: number): AsyncGenerator<Step> {
@@ -103,7 +102,6 @@ export async function* evolve<Params extends EvolutionParams>(
         params = evolution.params();
         forces = fit(evolution, census, params);
         levelSet.apply(forces);
-        steered = true;
       }
       const { timeMm } = levelSet;
       levelSet.advance(forces);
@@ -125,7 +123,7 @@ export async function* evolve<Params extends EvolutionParams>(
     yield* advance(PERIOD - LAG);
     const { timeMm } = levelSet;
     const counting = levelSet.census(forces.speed.axis);
-    steered = false;
+    const counted = params;
     yield* advance(LAG);
     const before = census;
     census = await counting;
@@ -139,7 +137,7 @@ export async function* evolve<Params extends EvolutionParams>(
       forces = refitted;
       levelSet.apply(forces);
     } else {
-      converged = !steered && Math.abs(meanSpeed) < params.stillness;
+      converged = params === counted && Math.abs(meanSpeed) < params.stillness;
     }
     const settled = Math.log(Math.abs(meanSpeed)) / Math.log(params.stillness);
     progress = Math.max(progress, Math.min(0.95, settled));

@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors';
-import { vec3, type Vec3 } from '../../core/vec';
+import { voxelOf } from '../../core/label-block';
+import type { Vec3 } from '../../core/vec';
 import type { Gpu } from '../../gpu/gpu';
 import { createProbe } from '../../gpu/probe';
 import type { DeviceTexture } from '../../gpu/resources';
@@ -61,11 +62,9 @@ export async function markedVoxels(
 async function voxelsToExamine(gpu: Gpu, seeds: Vec3[], start?: DeviceTexture): Promise<Vec3[]> {
   if (seeds.length > 0) return seeds;
   if (!start) throw new InputError('Place a seed inside the object: give --seed, or click on it.');
-  const [width, height] = start.size;
   const marked = await markedVoxels(gpu, start, EXAMINED_VOXELS);
   if (marked.length === 0) throw new InputError('The starting mask marks nothing in the image.');
-  const strides = [1, width, width * height];
-  return marked.map((index) => vec3((i) => Math.floor(index / strides[i]) % start.size[i]));
+  return marked.map((offset) => voxelOf(offset, start.size));
 }
 
 export async function prepareScene(

@@ -1,0 +1,145 @@
+import dcmjs from 'dcmjs';
+import { applyToPoint, column } from '../../core/affine';
+import { InputError } from '../../core/errors';
+import { indexToWorld, type Grid } from '../../core/grid';
+import type { PlacedLabel } from '../../core/label-block';
+import { info, type Note } from '../../core/note';
+import { cross, dot, normalise } from '../../core/vec';
+import type { Label, Volume } from '../../core/volume';
+import { decimal, derivedSeries, dicomFile, newUid, type DicomObject } from '../dicom/derived';
+
+const SEGMENTATION_STORAGE = '1.2.840.10008.5.1.4.1.1.66.4';
+
+const TISSUE = { CodeValue: '85756007', CodingSchemeDesignator: 'SCT', CodeMeaning: 'Tissue' };
+
+/** What orders the frames, as the tag of an attribute and that of its functional group. */
+const DIMENSIONS = [
+  { DimensionIndexPointer: 0x0062000b, FunctionalGroupPointer: 0x0062000a },
+  { DimensionIndexPointer: 0x00200032, FunctionalGroupPointer: 0x00209113 },
+];
+
+const ONE_BIT_PIXELS = {
+  SamplesPerPixel: 1,
+  PhotometricInterpretation: 'MONOCHROME2',
+  BitsAllocated: 1,
+  BitsStored: 1,
+  HighBit: 0,
+  PixelRepresentation: 0,
+  LossyImageCompression: '00',
+};
+
+/** One slice of one label. Segments count from 1. */
+type Frame = { segment: number; value: number; slice: number };
+
+/** The first segment has a frame in every slice, empty or not, so that a reader finds the whole grid. */
+function framesOf({ size: gridSize }: Grid, labels: PlacedLabel[]): Frame[] {
+  return labels.flatMap(({ value, first, size }, index) => {
+    const [start, length] = index === 0 ? [0, gridSize[2]] : [first[2], size[2]];
+    return Array.from({ length }, (_, z) => ({ segment: index + 1, value, slice: start + z }));
+  });
+}
+
+/** ITK misreads frames that do not end on a byte, so empty rows are added until they do. */
+function frameRows({ size: [columns, rows] }: Grid): number {
+  while ((columns * rows) % 8 !== 0) rows++;
+  return rows;
+}
+
+/** Lowest bit first. */
+function packBits({ data, grid }: Volume, frames: Frame[]): ArrayBuffer {
+  const area = grid.size[0] * grid.size[1];
+  const frameBits = grid.size[0] * frameRows(grid);
+  const bytes = new Uint8Array(2 * Math.ceil((frameBits * frames.length) / 16));
+  frames.forEach(({ value, slice }, frame) => {
+    for (let pixel = 0; pixel < area; pixel++) {
+      const bit = frame * frameBits + pixel;
+      if (data[slice * area + pixel] === value) bytes[Math.floor(bit / 8)] |= 1 << (bit % 8);
+    }
+  });
+  return bytes.buffer;
+}
+
+function segmentOf({ name, colour }: Label, index: number): DicomObject {
+  const lab = dcmjs.data.Colors.rgb2DICOMLAB(colour.map((channel) => channel / 255));
+  return {
+    SegmentNumber: index + 1,
+    SegmentLabel:
+      name
+        .replace(/[\\\p{Cc}]/gu, ' ')
+        .slice(0, 64)
+        .trim() || `Segment ${index + 1}`,
+    SegmentAlgorithmType: 'SEMIAUTOMATIC',
+    SegmentAlgorithmName: 'Tomolux',
+    SegmentedPropertyCategoryCodeSequence: [TISSUE],
+    SegmentedPropertyTypeCodeSequence: [TISSUE],
+    RecommendedDisplayCIELabValue: lab.map(Math.round),
+  };
+}
+
+function placement(grid: Grid, frames: Frame[]): DicomObject {
+  const toWorld = indexToWorld(grid);
+  const [row, down] = [0, 1].map((axis) => normalise(column(toWorld, axis)));
+  if (Math.abs(dot(row, down)) > 1e-3 || Math.max(...grid.size) >= 2 ** 16) {
+    throw new InputError('DICOM needs up to 65535 rows and columns that are at right angles');
+  }
+  const gap = decimal(Math.abs(dot(cross(row, down), column(toWorld, 2))));
+  const PixelSpacing = [grid.spacingMm[1], grid.spacingMm[0]].map(decimal);
+  const DimensionOrganizationUID = newUid();
+  return {
+    Columns: grid.size[0],
+    Rows: frameRows(grid),
+    NumberOfFrames: frames.length,
+    DimensionOrganizationSequence: [{ DimensionOrganizationUID }],
+    DimensionIndexSequence: DIMENSIONS.map((pointers) => ({
+      DimensionOrganizationUID,
+      ...pointers,
+    })),
+    SharedFunctionalGroupsSequence: [
+      {
+        PlaneOrientationSequence: [{ ImageOrientationPatient: [...row, ...down].map(decimal) }],
+        PixelMeasuresSequence: [{ PixelSpacing, SliceThickness: gap, SpacingBetweenSlices: gap }],
+      },
+    ],
+    PerFrameFunctionalGroupsSequence: frames.map(({ segment, slice }) => ({
+      FrameContentSequence: [{ DimensionIndexValues: [segment, slice + 1] }],
+      PlanePositionSequence: [
+        { ImagePositionPatient: applyToPoint(toWorld, [0, 0, slice]).map(decimal) },
+      ],
+      SegmentIdentificationSequence: [{ ReferencedSegmentNumber: segment }],
+    })),
+  };
+}
+
+/** A binary segmentation, in the study and the frame of reference of the image that was segmented. */
+export function writeDicomSeg(
+  volume: Volume,
+  labels: PlacedLabel[],
+): { blob: Blob; notes: Note[] } {
+  const frames = framesOf(volume.grid, labels);
+  const blob = dicomFile({
+    ...derivedSeries(volume, 'Segmentation'),
+    SOPClassUID: SEGMENTATION_STORAGE,
+    Modality: 'SEG',
+    ImageType: ['DERIVED', 'PRIMARY'],
+    InstanceNumber: 1,
+    ManufacturerModelName: 'Tomolux',
+    DeviceSerialNumber: '0',
+    ContentLabel: 'SEGMENTATION',
+    ContentDescription: '',
+    ContentCreatorName: '',
+    SegmentationType: 'BINARY',
+    SegmentsOverlap: 'NO',
+    SegmentSequence: labels.map(segmentOf),
+    ...ONE_BIT_PIXELS,
+    ...placement(volume.grid, frames),
+    PixelData: packBits(volume, frames),
+  });
+  const notes = [];
+  if (labels.some(({ value }, index) => value !== index + 1)) {
+    notes.push(info('DICOM numbers segments from 1 without gaps, so the labels were renumbered.'));
+  }
+  if (frameRows(volume.grid) > volume.grid.size[1]) {
+    notes.push(info('Empty rows were added to each slice, so that it fills whole bytes.'));
+  }
+  return { blob, notes };
+}
