@@ -3,12 +3,13 @@ import { messageOf } from '../core/errors';
 import { Device, type AdapterSummary } from '../gpu/device';
 import { filesApi, type FilesApi } from './api/files';
 import { jobsApi, type JobsApi } from './api/jobs';
+import { labelsApi, type LabelsApi } from './api/labels';
 import { qualityApi, type QualityApi } from './api/quality';
 import { viewApi, type ViewApi } from './api/view';
 import { workspaceApi, type WorkspaceApi } from './api/workspace';
 import { Engine } from './engine';
 
-export type EngineApi = JobsApi & FilesApi & ViewApi & QualityApi & WorkspaceApi;
+export type EngineApi = JobsApi & FilesApi & ViewApi & LabelsApi & QualityApi & WorkspaceApi;
 
 /** The worker's first message. After an adapter, it answers calls to `EngineApi`. */
 export type Greeting = { adapter: AdapterSummary } | { failure: string };
@@ -24,6 +25,7 @@ async function start(): Promise<Greeting> {
   const api: EngineApi = {
     ...jobsApi(engine),
     ...filesApi(engine),
+    ...labelsApi(engine),
     ...qualityApi(engine),
     ...workspaceApi(engine),
     ...(await viewApi(engine)),

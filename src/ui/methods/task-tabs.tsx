@@ -1,19 +1,22 @@
 import type { ComponentType, ReactNode } from 'react';
 import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
 import type { Task } from '../../method/method';
+import { ContourTools } from '../segmentation/contour-tools';
+import { LabelTools } from '../segmentation/label-tools';
 import { MethodPanel } from './method-panel';
 import { methodsOf, useTasks } from './setup';
 
-/** `Tools` is what a task needs beyond the controls that its methods' schemas give. */
-const TASKS: readonly { task: Task; title: string; Tools?: ComponentType }[] = [
-  { task: 'reconstruct', title: 'CT' },
-  { task: 'mri', title: 'MRI' },
-  { task: 'pet', title: 'PET' },
-  { task: 'project', title: 'Simulate' },
-  { task: 'register', title: 'Register' },
-  { task: 'transform', title: 'Warp' },
-  { task: 'segment', title: 'Segment' },
-];
+/** `Top` and `Tools` are what a task needs beyond the controls that its methods' schemas give. */
+const TASKS: readonly { task: Task; title: string; Top?: ComponentType; Tools?: ComponentType }[] =
+  [
+    { task: 'reconstruct', title: 'CT' },
+    { task: 'mri', title: 'MRI' },
+    { task: 'pet', title: 'PET' },
+    { task: 'project', title: 'Simulate' },
+    { task: 'register', title: 'Register' },
+    { task: 'transform', title: 'Warp' },
+    { task: 'segment', title: 'Segment', Top: ContourTools, Tools: LabelTools },
+  ];
 
 export function TaskTabs(): ReactNode {
   const selected = useTasks((state) => state.task);
@@ -30,8 +33,9 @@ export function TaskTabs(): ReactNode {
           </Tab>
         ))}
       </TabList>
-      {tasks.map(({ task, Tools }) => (
+      {tasks.map(({ task, Top, Tools }) => (
         <TabPanel key={task} id={task}>
+          {Top && <Top />}
           <MethodPanel task={task}>{Tools && <Tools />}</MethodPanel>
         </TabPanel>
       ))}
