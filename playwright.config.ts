@@ -20,6 +20,7 @@ export default defineConfig({
   reporter: 'list',
   use: {
     baseURL: `http://127.0.0.1:${port}`,
+    actionTimeout: 60_000,
     viewport: { width: 1366, height: 768 },
     launchOptions: { executablePath: findChromium(), args: SOFTWARE_WEBGPU },
   },

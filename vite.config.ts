@@ -1,15 +1,23 @@
 import react from '@vitejs/plugin-react';
-import { defineConfig, type Rolldown } from 'vite';
+import { createLogger, defineConfig } from 'vite';
 
-/** The WebAssembly decoders name Node's modules, in branches that a browser never takes. */
-const onLog: Rolldown.InputOptions['onLog'] = (level, log, report) => {
-  if (!log.message.includes('externalized for browser compatibility')) report(level, log);
+// The WebAssembly decoders name Node's modules, in branches that a browser never takes.
+const logger = createLogger();
+const warn = logger.warn;
+logger.warn = (message, options) => {
+  if (!message.includes('externalized for browser compatibility')) warn(message, options);
 };
 
 /** The workbench: a static site that works under any path. */
 export default defineConfig({
   base: './',
   plugins: [react()],
-  worker: { format: 'es', rolldownOptions: { onLog } },
-  build: { outDir: 'dist/web', target: 'es2023', chunkSizeWarningLimit: 2000 },
+  customLogger: logger,
+  worker: { format: 'es' },
+  build: {
+    outDir: 'dist/web',
+    target: 'es2023',
+    chunkSizeWarningLimit: 5000,
+    reportCompressedSize: false,
+  },
 });

@@ -14,7 +14,10 @@ export default defineConfig(({ mode }) =>
       }
     : {
         publicDir: false,
-        ssr: { noExternal: ['wesl', 'wgsl_reflect'] },
+        // Small packages that every command needs are bundled, so that it starts sooner.
+        ssr: {
+          noExternal: ['wesl', 'wgsl_reflect', 'zod', 'commander', 'fflate', 'fastest-levenshtein'],
+        },
         build: {
           ssr: 'src/cli/main.ts',
           outDir: 'dist/cli',
