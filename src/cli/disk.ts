@@ -78,7 +78,10 @@ export async function writeFiles(files: readonly OutputFile[]): Promise<void> {
       const output = outputOf(file);
       await aboutFile(file.path, async () => {
         if (file.inOwnFolder) await mkdir(partial(output), { recursive: true });
-        await writeFile(partial(output) + file.path.slice(output.length), file.blob.stream());
+        await writeFile(
+          partial(output) + file.path.slice(output.length),
+          file.parts ?? file.blob.stream(),
+        );
       });
     }
     for (const path of outputs) await aboutFile(path, () => rename(partial(path), path));

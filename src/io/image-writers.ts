@@ -4,21 +4,17 @@ import { info, warning, type Note } from '../core/note';
 import { bytesOf } from '../core/samples';
 import type { Volume } from '../core/volume';
 import { baseName } from './files';
-import { metaImageHeader, writeMetaImage } from './formats/metaimage';
+import { metaImageHeader } from './formats/metaimage';
 import { writeNifti } from './formats/nifti-write';
 import { writeNpy } from './formats/npy';
 import { nrrdHeader } from './formats/nrrd-write';
 import { writeTiff } from './formats/tiff-write';
+import { fileOf, gzipped } from './output';
 import { planeShearDeg, resampled, rightAngledGrid, shearDeg } from './regrid';
 import type { OutputFile, Writer } from './write';
 
 /** Less shear than this is rounding in a header. */
 const LEAST_SHEAR_DEG = 0.05;
-
-const gzip = (blob: Blob): Promise<Blob> =>
-  new Response(blob.stream().pipeThrough(new CompressionStream('gzip'))).blob();
-
-const voxelsOf = (volume: Volume): Blob => new Blob([bytesOf(volume.data)]);
 
 /** `volume` with its axes at right angles, if it has a `shear` that the format cannot hold. */
 function squared(volume: Volume, shear: number): { volume: Volume; notes: Note[] } {
@@ -31,8 +27,8 @@ function squared(volume: Volume, shear: number): { volume: Volume; notes: Note[]
 
 async function niftiFiles(given: Volume, path: string): Promise<OutputFile[]> {
   const { volume, notes } = squared(given, shearDeg(given.grid));
-  const blob = writeNifti(volume);
-  return [{ path, blob: /gz$/i.test(path) ? await gzip(blob) : blob, notes }];
+  const parts = writeNifti(volume);
+  return [fileOf(path, /gz$/i.test(path) ? await gzipped(parts) : parts, notes)];
 }
 
 /** A header at `path`, and the voxels in a `.raw` file beside it. */
@@ -40,8 +36,8 @@ function detached(header: (volume: Volume, dataFile: string) => string): Writer<
   return async (volume, path) => {
     const dataPath = path.replace(/\w+$/, 'raw');
     return [
-      { path, blob: new Blob([header(volume, baseName(dataPath))]) },
-      { path: dataPath, blob: voxelsOf(volume) },
+      fileOf(path, [header(volume, baseName(dataPath))]),
+      fileOf(dataPath, [bytesOf(volume.data)]),
     ];
   };
 }
@@ -67,7 +63,7 @@ const WRITERS: readonly Omit<Writer<Volume>, 'kind'>[] = [
     title: 'NRRD, compressed',
     extension: '.nrrd',
     write: async (volume, path) => [
-      { path, blob: new Blob([nrrdHeader(volume, 'gzip'), '\n', await gzip(voxelsOf(volume))]) },
+      fileOf(path, [nrrdHeader(volume, 'gzip'), '\n', ...(await gzipped([bytesOf(volume.data)]))]),
     ],
   },
   {
@@ -79,7 +75,9 @@ const WRITERS: readonly Omit<Writer<Volume>, 'kind'>[] = [
   {
     title: 'MetaImage',
     extension: '.mha',
-    write: async (volume, path) => [{ path, blob: writeMetaImage(volume) }],
+    write: async (volume, path) => [
+      fileOf(path, [metaImageHeader(volume, 'LOCAL'), bytesOf(volume.data)]),
+    ],
   },
   { title: 'MetaImage, header and data', extension: '.mhd', write: detached(metaImageHeader) },
   {
@@ -93,7 +91,7 @@ const WRITERS: readonly Omit<Writer<Volume>, 'kind'>[] = [
         new Uint8Array(await file.blob.arrayBuffer()),
       ]);
       const archive = zipSync(Object.fromEntries(await Promise.all(entries)), { level: 0 });
-      return [{ path, blob: new Blob([bytesOf(archive)]), notes: files[0].notes }];
+      return [fileOf(path, [bytesOf(archive)], files[0].notes)];
     },
   },
   {
@@ -111,22 +109,18 @@ const WRITERS: readonly Omit<Writer<Volume>, 'kind'>[] = [
     extension,
     unlisted: extension === '.tiff',
     write: async (volume: Volume, path: string) => [
-      {
-        path,
-        blob: writeTiff(volume),
-        notes: [info('TIFF keeps the voxel size, but no position or direction.')],
-      },
+      fileOf(path, writeTiff(volume), [
+        info('TIFF keeps the voxel size, but no position or direction.'),
+      ]),
     ],
   })),
   {
     title: 'NumPy array',
     extension: '.npy',
     write: async (volume, path) => [
-      {
-        path,
-        blob: writeNpy(volume),
-        notes: [info('A NumPy array keeps no voxel size, position or direction.')],
-      },
+      fileOf(path, writeNpy(volume), [
+        info('A NumPy array keeps no voxel size, position or direction.'),
+      ]),
     ],
   },
 ];

@@ -54,8 +54,8 @@ function imageSummary(volume: Volume): Summary {
 
 function scanSummary({ geometry, views, values }: Scan): Summary {
   return {
-    size: [geometry.columns, geometry.rows, views.length],
-    ...statisticsOf(views),
+    size: [geometry.columns, geometry.rows, geometry.anglesDeg.length],
+    ...(views.length > 0 && statisticsOf(views)),
     values,
     geometry,
   };

@@ -5,12 +5,15 @@ import type { ImageHeader } from '../core/volume';
 import { hasExtension } from './files';
 import { IMAGE_WRITERS } from './image-writers';
 import { LABEL_WRITERS } from './labels/writers';
+import type { Part } from './output';
 import { scanWriters } from './scan/write-scan';
 import { TRANSFORM_WRITERS } from './transform/formats';
 
 export interface OutputFile {
   path: string;
   blob: Blob;
+  /** The same content, which can be written to disk without the copy that a blob takes. */
+  parts?: readonly Part[];
   /** What the format could not keep. */
   notes?: Note[];
   /** It is one of a series, whose folder is made for it and holds nothing else. */

@@ -63,7 +63,7 @@ export function filesApi({ datasets }: Engine): FilesApi {
         .flatMap((file) => file.notes ?? [])
         .filter(({ text }) => !notes.some((note) => note.text === text));
       if (added.length > 0) datasets.update(dataset, { notes: [...notes, ...added] });
-      return files;
+      return files.map(({ path, blob }) => ({ path, blob }));
     },
   };
 }

@@ -2,7 +2,8 @@
 // libjpeg-turbo for the web leave out.
 
 import { clamp } from '../../core/vec';
-import { damagedJpeg, MARKER, uint16At, type JpegHeader } from './jpeg-segments';
+import { BitReader, huffmanTables, restartInterval, type HuffmanTable } from './jpeg-huffman';
+import { bodiesOf, damagedJpeg, MARKER, uint16At, type JpegHeader } from './jpeg-segments';
 
 /** For each coefficient in the file's zigzag order, its place 8·v + u in a block. */
 const ZIGZAG = [...Array(64).keys()].sort((a, b) => {
@@ -16,25 +17,6 @@ const BASIS = Float64Array.from({ length: 64 }, (_, place) => {
   return ((u ? 1 : Math.SQRT1_2) / 2) * Math.cos(((2 * x + 1) * u * Math.PI) / 16);
 });
 
-/** Symbols by their code, which is given a leading 1 so that its length counts too. */
-type HuffmanTable = Map<number, number>;
-
-function huffmanTables(bodies: Uint8Array[]): HuffmanTable[] {
-  const tables: HuffmanTable[] = [];
-  for (const body of bodies) {
-    for (let at = 0; at < body.length;) {
-      const table: HuffmanTable = (tables[body[at]] = new Map());
-      const counts = body.subarray(at + 1, (at += 17));
-      let code = 1;
-      for (const count of counts) {
-        code *= 2;
-        for (let i = 0; i < count; i++) table.set(code++, body[at++]);
-      }
-    }
-  }
-  return tables;
-}
-
 function quantisers(bodies: Uint8Array[]): number[][] {
   const tables: number[][] = [];
   for (const body of bodies) {
@@ -45,46 +27,6 @@ function quantisers(bodies: Uint8Array[]): number[][] {
     }
   }
   return tables;
-}
-
-class BitReader {
-  private at = 0;
-  private byte = 0;
-  private left = 0;
-
-  constructor(private readonly bytes: Uint8Array) {}
-
-  private bit(): number {
-    if (this.left === 0) {
-      this.byte = this.bytes[this.at++];
-      // A zero follows each 0xff of the data; anything else is a marker.
-      if (this.byte === 0xff && this.bytes[this.at++] !== 0) throw damagedJpeg();
-      this.left = 8;
-    }
-    return (this.byte >> --this.left) & 1;
-  }
-
-  symbol(table: HuffmanTable): number {
-    for (let code = 1; code < 1 << 16;) {
-      code = 2 * code + this.bit();
-      const symbol = table.get(code);
-      if (symbol !== undefined) return symbol;
-    }
-    throw damagedJpeg();
-  }
-
-  /** A number of `bits` bits, which is negative if the first of them is 0. */
-  signed(bits: number): number {
-    let value = 0;
-    for (let i = 0; i < bits; i++) value = 2 * value + this.bit();
-    return value < 2 ** (bits - 1) ? value - 2 ** bits + 1 : value;
-  }
-
-  skipRestartMarker(): void {
-    while (this.bytes[this.at] === 0xff) this.at++;
-    if (this.bytes[this.at++] >> 3 !== 0xd0 >> 3) throw damagedJpeg();
-    this.left = 0;
-  }
 }
 
 function readAcCoefficients(
@@ -113,21 +55,14 @@ function transformRows(from: Float64Array, to: Float64Array): void {
   }
 }
 
-export function decodeJpeg12Bit({
-  process,
-  width,
-  height,
-  segments,
-  coded,
-}: JpegHeader): Uint16Array {
-  const bodies = (wanted: number): Uint8Array[] =>
-    segments.filter(({ marker }) => marker === wanted).map(({ body }) => body);
-  const tables = huffmanTables(bodies(MARKER.huffman));
-  const selector = bodies(MARKER.scan)[0][2];
+export function decodeJpeg12Bit(header: JpegHeader): Uint16Array {
+  const { process, width, height, coded } = header;
+  const tables = huffmanTables(header);
+  const selector = bodiesOf(header, MARKER.scan)[0][2];
   const [dcTable, acTable] = [tables[selector >> 4], tables[16 + (selector & 15)]];
-  const steps = quantisers(bodies(MARKER.quantiser))[bodies(process)[0][8]];
+  const steps = quantisers(bodiesOf(header, MARKER.quantiser))[bodiesOf(header, process)[0][8]];
   if (!dcTable || !acTable || !steps) throw damagedJpeg();
-  const [interval] = bodies(MARKER.restart).map((body) => uint16At(body, 0));
+  const interval = restartInterval(header);
 
   const samples = new Uint16Array(width * height);
   const bits = new BitReader(coded);

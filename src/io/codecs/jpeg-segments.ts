@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors';
 
 export const MARKER = { huffman: 0xc4, lossless: 0xc3, scan: 0xda, quantiser: 0xdb, restart: 0xdd };
 
-export interface Segment {
+interface Segment {
   marker: number;
   body: Uint8Array;
 }
@@ -24,6 +24,9 @@ export const damagedJpeg = (): InputError =>
   new InputError('its JPEG data is cut short or damaged');
 
 export const uint16At = (bytes: Uint8Array, at: number): number => (bytes[at] << 8) | bytes[at + 1];
+
+export const bodiesOf = ({ segments }: JpegHeader, wanted: number): Uint8Array[] =>
+  segments.filter(({ marker }) => marker === wanted).map(({ body }) => body);
 
 const isFrameHeader = ({ marker }: Segment): boolean =>
   marker >> 4 === 0xc && ![MARKER.huffman, 0xc8, 0xcc].includes(marker);

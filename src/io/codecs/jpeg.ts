@@ -2,6 +2,7 @@ import { InputError } from '../../core/errors';
 import { checkedByteLength } from '../binary';
 import { jpeg8BitDecoder } from './decoders';
 import { decodeJpeg12Bit } from './jpeg-12-bit';
+import { decodeJpegLossless } from './jpeg-lossless';
 import { damagedJpeg, MARKER, parseJpegHeader } from './jpeg-segments';
 import type { Picture } from './wasm';
 
@@ -10,15 +11,6 @@ const MOST_PIXELS_IN_A_BYTE = 512;
 
 const EXTENDED_SEQUENTIAL = 0xc1;
 
-async function decodeLossless(bytes: Uint8Array, count: number): Promise<Picture['samples']> {
-  const { Decoder } = await import('jpeg-lossless-decoder-js');
-  try {
-    return new Decoder().decode(bytes.buffer, bytes.byteOffset, bytes.length).subarray(0, count);
-  } catch {
-    throw damagedJpeg();
-  }
-}
-
 /** Decodes 8-bit, 12-bit and lossless JPEG. Lossy colour comes out as RGB. */
 export async function decodeJpeg(bytes: Uint8Array): Promise<Picture & { lossless?: boolean }> {
   const header = parseJpegHeader(bytes);
@@ -26,8 +18,7 @@ export async function decodeJpeg(bytes: Uint8Array): Promise<Picture & { lossles
   checkedByteLength([width, height, components], 'uint16');
   if (width * height > bytes.length * MOST_PIXELS_IN_A_BYTE) throw damagedJpeg();
   if (process === MARKER.lossless) {
-    const samples = await decodeLossless(bytes, width * height * components);
-    return { width, height, samples, lossless: true };
+    return { width, height, samples: decodeJpegLossless(header), lossless: true };
   }
   if (bits === 8) return (await jpeg8BitDecoder())(bytes);
   if (bits !== 12 || process > EXTENDED_SEQUENTIAL || components > 1) {

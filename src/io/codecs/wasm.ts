@@ -14,7 +14,13 @@ export type Decode = (bytes: Uint8Array) => Picture;
 interface WasmDecoder {
   getEncodedBuffer(length: number): Uint8Array;
   decode(): void;
-  getFrameInfo(): { width: number; height: number; bitsPerSample: number; componentCount: number };
+  getFrameInfo(): {
+    width: number;
+    height: number;
+    bitsPerSample: number;
+    componentCount: number;
+    isSigned?: boolean;
+  };
   getDecodedBuffer(): Uint8Array;
   /** JPEG-LS only. 0 is one component after another. */
   getInterleaveMode?(): number;
@@ -30,7 +36,10 @@ export type CodecFactory = (settings: {
 function decodeWith(decoder: WasmDecoder, bytes: Uint8Array): Picture {
   decoder.getEncodedBuffer(bytes.length).set(bytes);
   decoder.decode();
-  const { width, height, bitsPerSample, componentCount } = decoder.getFrameInfo();
+  const { width, height, bitsPerSample, componentCount, isSigned } = decoder.getFrameInfo();
+  // These builds would cut the negative values off.
+  if (isSigned && bitsPerSample <= 8)
+    throw new InputError('compressed signed bytes are not supported');
   const { buffer } = decoder.getDecodedBuffer().slice();
   const stored = bitsPerSample > 8 ? new Uint16Array(buffer) : new Uint8Array(buffer);
   if (stored.length === 0) throw new Error('nothing was decoded');
@@ -59,6 +68,7 @@ export async function startCodec(
     try {
       return decodeWith(decoder, bytes);
     } catch (error) {
+      if (error instanceof InputError) throw error;
       throw new InputError(`its ${format} data is cut short or damaged`, { cause: error });
     } finally {
       decoder.delete();

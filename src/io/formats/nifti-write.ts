@@ -27,7 +27,7 @@ function quaternionOf([xx, xy, xz, yx, yy, yz, zx, zy, zz]: number[]): number[] 
 }
 
 /** Writes NIfTI-1. The qform cannot hold a shear, so the voxel axes must be at right angles. */
-export function writeNifti(volume: Volume): Blob {
+export function writeNifti(volume: Volume): Uint8Array<ArrayBuffer>[] {
   const { grid, frames, content } = volume;
   if (Math.max(...grid.size, frames) > MAX_EXTENT) {
     throw new InputError(`NIfTI holds at most ${MAX_EXTENT} voxels along an axis; save as .nrrd`);
@@ -60,5 +60,5 @@ export function writeNifti(volume: Volume): Blob {
     quaternionAndOffset: [...quaternionOf(rotation), ...column(toRas, 3)],
     srow: toRas,
   });
-  return new Blob([header, bytesOf(data)]);
+  return [header, bytesOf(data)];
 }

@@ -9,6 +9,7 @@ import { latin1, readStart } from '../binary';
 import { channelVolume } from '../channels';
 import type { Source } from '../files';
 import type { ReadOptions } from '../importer';
+import type { Part } from '../output';
 import { typeCalled, type StoredType } from '../stored-types';
 import { readVoxels, type Layout } from '../voxels';
 
@@ -71,7 +72,7 @@ export async function readNpy({ blob }: Source, options: ReadOptions): Promise<V
 }
 
 /** Writes the shape (frame, z, y, x, component), without the frame, z or component if it is 1. */
-export function writeNpy({ grid, frames, components, data }: Volume): Blob {
+export function writeNpy({ grid, frames, components, data }: Volume): Part[] {
   const [x, y, z] = grid.size;
   const leading = frames > 1 ? [frames, z] : z > 1 ? [z] : [];
   const shape = [...leading, y, x, ...(components > 1 ? [components] : [])].join(', ');
@@ -81,5 +82,5 @@ export function writeNpy({ grid, frames, components, data }: Volume): Blob {
   const padded = `${text.padEnd(Math.ceil((text.length + 11) / 64) * 64 - 11)}\n`;
   const version = Uint8Array.of(1, 0);
   const length = Uint16Array.of(padded.length);
-  return new Blob([Uint8Array.of(0x93), 'NUMPY', version, length, padded, bytesOf(data)]);
+  return [Uint8Array.of(0x93), 'NUMPY', version, bytesOf(length), padded, bytesOf(data)];
 }

@@ -7,12 +7,15 @@ import { BEST_DEFLATE_RATIO, checkedByteLength } from '../binary';
 import { fromPalette, pictureVolume } from '../channels';
 import type { Source } from '../files';
 
-/** Where the header gives the width, the height and the bits of a sample. */
-const AT = { width: 16, height: 20, depth: 24 };
+/** Where the header gives these. */
+const AT = { width: 16, height: 20, depth: 24, interlace: 28 };
 
 function checkClaim(view: DataView): void {
-  if (view.byteLength <= AT.depth || view.getUint32(0) !== 0x89504e47) {
+  if (view.byteLength <= AT.interlace || view.getUint32(0) !== 0x89504e47) {
     throw new InputError('this is no PNG file');
+  }
+  if (view.getUint8(AT.interlace) && view.getUint8(AT.depth) < 8) {
+    throw new InputError('interlaced PNG of under 8 bits is not supported');
   }
   const pixels = checkedByteLength([view.getUint32(AT.width), view.getUint32(AT.height)], 'uint8');
   if ((pixels * view.getUint8(AT.depth)) / 8 > view.byteLength * BEST_DEFLATE_RATIO) {

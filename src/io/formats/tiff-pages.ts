@@ -1,7 +1,8 @@
-import { GeoTIFF, type GeoTIFFImage } from 'geotiff';
+import { GeoTIFF, getDecoder, type GeoTIFFImage, type Pool } from 'geotiff';
 import { InputError } from '../../core/errors';
-import { sampleTypeOf, type Samples, type SampleType } from '../../core/samples';
-import { readExactly, samplesFrom, truncated } from '../binary';
+import { SAMPLE_ARRAYS, sampleTypeOf, type Samples, type SampleType } from '../../core/samples';
+import { readExactly, swapBytes, truncated } from '../binary';
+import { valuesOf, type StoredType } from '../stored-types';
 
 /** A file up to this size is read at once, and not in the many small pieces that TIFF asks for. */
 const SMALL_FILE_BYTES = 2 ** 24;
@@ -9,11 +10,16 @@ const SMALL_FILE_BYTES = 2 ** 24;
 /** No compression that TIFF uses, zstd on a blank page included, does better. */
 const BEST_RATIO = 2 ** 15;
 
+const BITS_PER_SAMPLE = 258;
 const REDUCED_RESOLUTION = 1;
 const YCBCR = 6;
+const FLOAT = 3;
+const DIFFERENCES = 2;
 
 export interface Page {
   image: GeoTIFFImage;
+  stored: StoredType;
+  /** The type of the values that it gives. */
   type: SampleType;
   /** Where its samples start, if they lie in one run, as they are. */
   plainAt?: number;
@@ -42,14 +48,20 @@ async function pageOf(image: GeoTIFFImage, fileBytes: number): Promise<Page> {
   if (!(length > 0) || length > Math.min(held, fileBytes) * (compression === 1 ? 1 : BEST_RATIO)) {
     throw truncated(length, held);
   }
-  const example = image.getArrayForSample(0, 1) as Samples;
+  const isLong = bits === 64 && image.getSampleFormat() !== FLOAT;
+  const type = isLong ? 'float64' : sampleTypeOf(image.getArrayForSample(0, 1) as Samples);
   const isPlain =
     compression === 1 &&
     !image.isTiled &&
-    bits === 8 * example.BYTES_PER_ELEMENT &&
+    bits === 8 * SAMPLE_ARRAYS[type].BYTES_PER_ELEMENT &&
     (image.planarConfiguration === 1 || image.getSamplesPerPixel() === 1) &&
     offsets.every((offset, i) => i === 0 || offset === offsets[i - 1] + counts[i - 1]);
-  return { image, type: sampleTypeOf(example), plainAt: isPlain ? offsets[0] : undefined };
+  return {
+    image,
+    type,
+    stored: isLong ? 'int64' : type,
+    plainAt: isPlain ? offsets[0] : undefined,
+  };
 }
 
 /** The pages of a file, without its thumbnails and coarser levels. */
@@ -60,6 +72,9 @@ export async function pagesOf(blob: Blob): Promise<Page[]> {
   const source = { fetch: (slices: Parameters<typeof read>[0][]) => Promise.all(slices.map(read)) };
   const tiff = await GeoTIFF.fromSource(source as Parameters<typeof GeoTIFF.fromSource>[0]);
 
+  // geotiff takes any list of numbers that it puts off reading for little-endian.
+  tiff.parser.eager = true;
+
   const pages: Page[] = [];
   const seen = new Set<number>();
   for (let offset = tiff.firstIFDOffset; offset !== 0;) {
@@ -68,6 +83,9 @@ export async function pagesOf(blob: Blob): Promise<Page[]> {
       throw new InputError('the file is cut short: a page lies past its end');
     const image = await tiff.getImage(seen.size);
     seen.add(offset);
+    // geotiff does not know that a file with no bit depth has one bit.
+    const { actualizedFields } = image.fileDirectory;
+    if (!actualizedFields.has(BITS_PER_SAMPLE)) actualizedFields.set(BITS_PER_SAMPLE, [1]);
     const [kind = 0] = await tagNumbers(image, 'NewSubfileType');
     if (!(kind & REDUCED_RESOLUTION)) pages.push(await pageOf(image, blob.size));
     offset = image.fileDirectory.nextIFDByteOffset;
@@ -76,10 +94,33 @@ export async function pagesOf(blob: Blob): Promise<Page[]> {
   return pages;
 }
 
-export async function readPage(blob: Blob, { image, type, plainAt }: Page): Promise<Samples> {
+/** Decoders that sum differences in a big-endian file, which geotiff does in the machine's order. */
+function bigEndianDecoders(width: number): Pool {
+  const swapped = <B extends ArrayBufferLike>(buffer: B): B => {
+    swapBytes(new Uint8Array(buffer), width);
+    return buffer;
+  };
+  const bindParameters = (...given: Parameters<typeof getDecoder>): unknown => ({
+    async decode(packed: ArrayBuffer) {
+      const decoder = await getDecoder(...given);
+      const unpack = decoder.decodeBlock.bind(decoder);
+      decoder.decodeBlock = async (block) => swapped(await unpack(block));
+      return swapped(await decoder.decode(packed));
+    },
+  });
+  return { bindParameters } as Pool;
+}
+
+export async function readPage(blob: Blob, { image, stored, plainAt }: Page): Promise<Samples> {
   const [photometric] = await tagNumbers(image, 'PhotometricInterpretation');
   if (photometric === YCBCR) return (await image.readRGB({ interleave: true })) as Samples;
-  if (plainAt === undefined) return (await image.readRasters({ interleave: true })) as Samples;
-  const length = (pageLength(image) * image.getBitsPerSample()) / 8;
-  return samplesFrom(await readExactly(blob, plainAt, length), type, !image.littleEndian);
+  const width = image.getBitsPerSample() / 8;
+  if (plainAt !== undefined) {
+    const buffer = await readExactly(blob, plainAt, pageLength(image) * width);
+    return valuesOf(buffer, stored, !image.littleEndian);
+  }
+  const [predictor] = await tagNumbers(image, 'Predictor');
+  const pool =
+    predictor === DIFFERENCES && !image.littleEndian ? bigEndianDecoders(width) : undefined;
+  return (await image.readRasters({ interleave: true, pool })) as Samples;
 }

@@ -2,6 +2,8 @@ import { InputError } from '../../core/errors';
 import { bytesOf, sampleTypeOf } from '../../core/samples';
 import type { Volume } from '../../core/volume';
 
+import type { Part } from '../output';
+
 const TYPE = { text: 2, short: 3, long: 4, rational: 5 };
 
 type Entry = [tag: number, type: keyof typeof TYPE, values: readonly number[]];
@@ -89,7 +91,7 @@ function packDirectory(entries: Entry[], at: number, isLast: boolean): Uint8Arra
 }
 
 /** Writes a page for each slice: all the voxels in one run, as ImageJ wants, then the directories. */
-export function writeTiff(volume: Volume): Blob {
+export function writeTiff(volume: Volume): Part[] {
   const pages = volume.grid.size[2] * volume.frames;
   const voxels = bytesOf(volume.data);
   const pageBytes = voxels.length / pages;
@@ -103,5 +105,5 @@ export function writeTiff(volume: Volume): Blob {
   });
   if (at > LARGEST) throw new InputError('a TIFF file holds at most 4 GiB; save as .nrrd');
   const padding = new Uint8Array(voxels.length % 2);
-  return new Blob(['II*\0', Uint32Array.of(first), voxels, padding, ...directories]);
+  return ['II*\0', bytesOf(Uint32Array.of(first)), voxels, padding, ...directories];
 }

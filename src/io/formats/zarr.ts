@@ -9,7 +9,7 @@ import { validate } from '../../core/validate';
 import { vec3 } from '../../core/vec';
 import { makeVolume, type Volume } from '../../core/volume';
 import { permuteAxes, productOf } from '../arrays';
-import { checkedByteLength } from '../binary';
+import { checkedByteLength, readStart } from '../binary';
 import { joinPath, type Files } from '../files';
 import type { ReadOptions } from '../importer';
 import { mmPerUnit } from '../placement';
@@ -119,18 +119,30 @@ function chunkQueue(onProgress?: (share: number) => void): ChunkQueue {
   };
 }
 
+function storeOf(files: Files, folder: string): zarr.AsyncReadable {
+  // The chunks of a shard are read one after another, and it should be fetched once.
+  let last: { key: string; file: Promise<Blob | undefined> } | undefined;
+  async function read(key: string, start = 0, length = Infinity): Promise<Uint8Array | undefined> {
+    if (last?.key !== key) last = { key, file: files.get(joinPath(folder, key.slice(1))) };
+    const blob = (await last.file)?.slice(start);
+    return blob && readStart(blob, Math.min(length, blob.size));
+  }
+  return {
+    get: (key) => read(key),
+    getRange: (key, range) =>
+      'suffixLength' in range
+        ? read(key, -range.suffixLength)
+        : read(key, range.offset, range.length),
+  };
+}
+
 /** Reads one level of the OME-Zarr image in `folder`. Channels and time points become frames. */
 export async function readZarr(
   files: Files,
   folder: string,
   options: ReadOptions,
 ): Promise<Volume> {
-  const root = zarr.root({
-    async get(key: string) {
-      const blob = await files.get(joinPath(folder, key.slice(1)));
-      return blob && new Uint8Array(await blob.arrayBuffer());
-    },
-  });
+  const root = zarr.root(storeOf(files, folder));
   const { attrs } = await zarr.open(root, { kind: 'group' });
   const described = (attrs.ome ?? attrs) as Record<string, unknown>;
   const [image] = validate(
