@@ -1,4 +1,9 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { pipeline } from 'node:stream';
+import { createGunzip, createInflate, createInflateRaw } from 'node:zlib';
+import type { Inflating } from '../io/binary';
+
+const INFLATERS = { gzip: createGunzip, deflate: createInflate, 'deflate-raw': createInflateRaw };
 
 /** The most that one call to the system reads. */
 const READ_BYTES = 2 ** 30;
@@ -10,7 +15,7 @@ const STREAM_CHUNK_BYTES = 2 ** 20;
  * time and joins the pieces, which takes several times as long and twice the memory. Only the
  * methods here see the content: do not pass one to `new Blob` or `new Response`.
  */
-export class DiskBlob extends Blob {
+export class DiskBlob extends Blob implements Inflating {
   constructor(
     private readonly path: string,
     private readonly start: number,
@@ -52,6 +57,13 @@ export class DiskBlob extends Blob {
 
   override async text(): Promise<string> {
     return new TextDecoder().decode(await this.arrayBuffer());
+  }
+
+  /** Node's `DecompressionStream` passes 16 KiB at a time between threads, which doubles the time. */
+  inflate(format: CompressionFormat): AsyncIterable<Uint8Array> {
+    const inflater = INFLATERS[format]({ chunkSize: STREAM_CHUNK_BYTES });
+    // A failure reaches the caller as it reads.
+    return pipeline(this.stream(), inflater, () => {});
   }
 
   override stream(): ReadableStream<Uint8Array<ArrayBuffer>> {

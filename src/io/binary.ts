@@ -54,9 +54,17 @@ export const isGzip = (start: Uint8Array): boolean =>
 /** Deflate cannot shrink data by more than this factor. */
 export const BEST_DEFLATE_RATIO = 1032;
 
-export async function* inflated(blob: Blob, format: CompressionFormat): AsyncGenerator<Uint8Array> {
+/** A blob that has a faster way to inflate itself than `DecompressionStream`. */
+export interface Inflating {
+  inflate(format: CompressionFormat): AsyncIterable<Uint8Array>;
+}
+
+export async function* inflated(
+  blob: Blob & Partial<Inflating>,
+  format: CompressionFormat,
+): AsyncGenerator<Uint8Array> {
   try {
-    yield* blob.stream().pipeThrough(new DecompressionStream(format));
+    yield* blob.inflate?.(format) ?? blob.stream().pipeThrough(new DecompressionStream(format));
   } catch (error) {
     // Browsers object to padding after a stream that is itself whole.
     if (/junk/i.test(messageOf(error))) return;

@@ -3,6 +3,7 @@
 import type { Opened } from '../core/data';
 import { aboutFile, FileError } from '../core/errors';
 import type { Candidate } from './candidate';
+import { EMISSION_IMPORTERS } from './emission/formats';
 import { baseName, folderOf, hasExtension, sourceAt, type Files } from './files';
 import type { Importer, OpenOptions } from './importer';
 import { MRI_IMPORTERS } from './kspace/importers';
@@ -17,6 +18,7 @@ export const ACQUISITION_IMPORTERS: readonly Importer[] = [...SCAN_IMPORTERS, ..
 export const COMPANION_IMPORTERS: readonly Importer[] = [
   ...TRANSFORM_IMPORTERS,
   ...CONTAINER_IMPORTERS,
+  ...EMISSION_IMPORTERS,
 ];
 
 const MAX_SCAN_FILE_BYTES = 2 ** 26;
@@ -57,7 +59,7 @@ export async function importAll(
   files: Files,
   paths: readonly string[],
   options: OpenOptions,
-): Promise<{ opened: Opened[]; faults: FileError[] }> {
+): Promise<{ opened: Opened[]; faults: FileError[]; taken: Set<string> }> {
   const opened: Opened[] = [];
   const faults: FileError[] = [];
   const used = new Set<string>();
@@ -78,5 +80,9 @@ export async function importAll(
       }
     }
   }
-  return { opened, faults: faults.filter(({ path }) => !used.has(path)) };
+  return {
+    opened,
+    faults: faults.filter(({ path }) => !used.has(path)),
+    taken: new Set([...used, ...faults.map(({ path }) => path)]),
+  };
 }

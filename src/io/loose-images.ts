@@ -1,7 +1,7 @@
 import { aboutFile, FileError } from '../core/errors';
-import { formatSize } from '../core/format';
+import { formatNumber, formatSize } from '../core/format';
 import { info } from '../core/note';
-import { sampleTypeOf } from '../core/samples';
+import { sampleTypeOf, type Samples } from '../core/samples';
 import type { Volume } from '../core/volume';
 import { allocate } from './binary';
 import type { Candidate } from './candidate';
@@ -17,21 +17,25 @@ const PICTURE_EXTENSIONS = ['.tif', '.tiff', '.png', '.jpg', '.jpeg'];
 /** Fewer numbered pictures than this are images of their own, such as a pair to register. */
 const LEAST_STACK = 3;
 
-const shapeOf = ({ grid, components, frames, data }: Volume): string =>
-  `${formatSize(grid.size)} ${components > 1 ? 'colours' : 'values'} of ${sampleTypeOf(data)}` +
-  (frames > 1 ? ` in ${frames} frames` : '');
+const shapeOf = ({ grid, frames, data }: Volume): string =>
+  `${formatSize(frames > 1 ? [...grid.size, frames] : grid.size)} pixels of ${sampleTypeOf(data)}`;
 
-/** Pictures as the slices of a volume, or stacks as its frames. */
-async function readStack(
+function asColour({ data, components }: Pick<Volume, 'data' | 'components'>): Samples {
+  if (components > 1) return data;
+  return allocate([data.length, 3], sampleTypeOf(data)).map((_, i) => data[Math.floor(i / 3)]);
+}
+
+/** The first of `paths`, with the values of all. It is in colour if any of them is. */
+async function readJoined(
   files: Files,
   paths: string[],
-  { onProgress, onNote }: ReadOptions,
+  { onProgress }: ReadOptions,
 ): Promise<Volume> {
   const first = await readImage(await sourceAt(files, paths[0]));
-  const { length } = first.data;
-  const data = await aboutFile(folderOf(paths[0]) || paths[0], async () =>
-    allocate([length, paths.length], sampleTypeOf(first.data)),
-  );
+  let joined = {
+    ...first,
+    data: allocate([first.data.length, paths.length], sampleTypeOf(first.data)),
+  };
   for (const [index, path] of paths.entries()) {
     const image = index === 0 ? first : await readImage(await sourceAt(files, path));
     if (shapeOf(image) !== shapeOf(first)) {
@@ -40,14 +44,26 @@ async function readStack(
         `it has ${shapeOf(image)}, but ${baseName(paths[0])} has ${shapeOf(first)}`,
       );
     }
-    data.set(image.data, index * length);
+    if (image.components > joined.components) joined = { ...image, data: asColour(joined) };
+    const values = joined.components > 1 ? asColour(image) : image.data;
+    joined.data.set(values, index * values.length);
     onProgress?.((index + 1) / paths.length);
   }
-  const [columns, rows, depth] = first.grid.size;
-  if (depth > 1) return { ...first, data, frames: first.frames * paths.length };
-  const gap = `${first.grid.spacingMm[2]} mm apart`;
-  onNote?.(info(`${paths.length} images were stacked in the order of their names, ${gap}.`));
-  return { ...first, data, grid: { ...first.grid, size: [columns, rows, paths.length] } };
+  return joined;
+}
+
+/** Pictures as the slices of a volume, or stacks as its frames. */
+async function readStack(files: Files, paths: string[], options: ReadOptions): Promise<Volume> {
+  const joined = await aboutFile(folderOf(paths[0]) || paths[0], () =>
+    readJoined(files, paths, options),
+  );
+  const [columns, rows, depth] = joined.grid.size;
+  if (depth > 1) return { ...joined, frames: joined.frames * paths.length };
+  const gap = `${formatNumber(joined.grid.spacingMm[2])} mm apart`;
+  options.onNote?.(
+    info(`${paths.length} images were stacked in the order of their names, ${gap}.`),
+  );
+  return { ...joined, grid: { ...joined.grid, size: [columns, rows, paths.length] } };
 }
 
 function stackCandidate(files: Files, paths: string[]): Candidate {

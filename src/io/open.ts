@@ -20,47 +20,96 @@ interface Contents {
   faults: FileError[];
 }
 
+const NOTHING: Contents = { candidates: [], opened: [], faults: [] };
+
 const MOST_FAULTS_SHOWN = 5;
+
+/** Fewer numbered pictures than this are no scan. */
+const LEAST_VIEWS = 16;
 
 const isArchive = (path: string): boolean => hasExtension(path, ['.zip']) && !isHidden(path);
 
-/** Files that give no sign of their format: raw voxels, or one file, whose content may tell. */
-function lastResort(files: Files, paths: readonly string[]): Candidate[] {
-  const likely = paths.filter(
-    (path) => paths.length === 1 || hasExtension(path, [...RAW_EXTENSIONS, '.dcm']),
+/** Files that give no sign of their format: raw voxels, or a file alone, whose content may tell. */
+const lastResort = (files: Files, paths: readonly string[], isAlone: boolean): Candidate[] =>
+  paths
+    .filter((path) => isAlone || hasExtension(path, RAW_EXTENSIONS))
+    .map((path) => fileCandidate(files, path));
+
+/** Whether the user takes a long run of numbered pictures for a scan. */
+async function areProjections(candidates: Candidate[], { ask }: OpenOptions): Promise<boolean> {
+  const stack = candidates.find(({ role, slices }) => role === 'file' && slices >= LEAST_VIEWS);
+  if (!stack || candidates.some(({ role }) => role !== 'file')) return false;
+  const answer = await ask?.({
+    kind: 'choice',
+    subject: 'meaning',
+    title: `What are these ${stack.slices} images?`,
+    help: 'They come with no scan file.',
+    several: false,
+    choices: [
+      { title: 'Slices of a volume', details: ['stacked by name'], suggested: true },
+      {
+        title: 'Projections of a scan',
+        details: ['a form asks for its geometry'],
+        suggested: false,
+      },
+    ],
+  });
+  return answer?.[0] === 1;
+}
+
+/** Images, and what comes with them, among files that hold no scan. */
+async function imageContents(
+  files: Files,
+  paths: string[],
+  options: OpenOptions,
+): Promise<Contents> {
+  const faults: FileError[] = [];
+  const dicom = await findDicom(files, paths, faults);
+  const others = paths.filter((path) => !dicom.taken.has(path));
+  const { opened, taken, ...companions } = await importAll(
+    COMPANION_IMPORTERS,
+    files,
+    others,
+    options,
   );
-  return likely.map((path) => fileCandidate(files, path));
+  const rest = others.filter((path) => !taken.has(path));
+  const candidates = [...dicom.candidates, ...looseCandidates(files, rest)];
+  const isBare = candidates.length + opened.length === 0;
+
+  const unsigned = isBare ? lastResort(files, rest, paths.length === 1) : [];
+  return {
+    candidates: [...candidates, ...unsigned],
+    opened,
+    faults: [...faults, ...companions.faults],
+  };
 }
 
 async function contentsOf(files: Files, listed: string[], options: OpenOptions): Promise<Contents> {
   const pyramids = await zarrCandidates(files, zarrFolders(listed));
+  const isInPyramid = (path: string): boolean =>
+    pyramids.some(({ paths: [folder] }) => !folder || path.startsWith(`${folder}/`));
   const paths = listed
-    .filter((path) => listed.length === 1 || !isHidden(path))
-    .filter(
-      (path) => !pyramids.some(({ paths: [folder] }) => !folder || path.startsWith(`${folder}/`)),
-    )
+    .filter((path) => (listed.length === 1 || !isHidden(path)) && !isInPyramid(path))
     .sort(naturalOrder);
-  if (options.asProjections) {
-    return { candidates: [], opened: await readProjections(files, paths, options), faults: [] };
-  }
+  const projections = async (): Promise<Contents> => ({
+    ...NOTHING,
+    opened: await readProjections(files, paths, options),
+  });
+  if (options.asProjections) return projections();
   const scans = await scanCandidates(files, paths);
-  if (scans.length > 0) return { candidates: scans, opened: [], faults: [] };
+  if (scans.length > 0) return { ...NOTHING, candidates: scans };
   const acquired = await importAll(ACQUISITION_IMPORTERS, files, paths, options);
-  if (acquired.opened.length > 0) return { candidates: [], ...acquired };
+  if (acquired.opened.length > 0) return { ...NOTHING, ...acquired };
 
-  const faults: FileError[] = [];
-  const dicom = await findDicom(files, paths, faults);
-  // The images beside a scan that cannot be read are its projections, and would only mislead.
-  if (acquired.faults.length > 0 && dicom.candidates.length === 0) throw acquired.faults[0];
-  const rest = paths.filter((path) => !dicom.taken.has(path));
-  const companions = await importAll(COMPANION_IMPORTERS, files, rest, options);
-  const candidates = [...dicom.candidates, ...pyramids, ...looseCandidates(files, rest)];
-  faults.push(...acquired.faults, ...companions.faults);
-  const isBare = candidates.length + companions.opened.length + faults.length === 0;
+  const { candidates, opened, faults } = await imageContents(files, paths, options);
+  // Unless they are DICOM, the images beside a scan that cannot be read are its projections.
+  if (acquired.faults.length > 0 && candidates.every(({ role }) => role === 'file'))
+    throw acquired.faults[0];
+  if (await areProjections(candidates, options)) return projections();
   return {
-    candidates: isBare ? lastResort(files, rest) : candidates,
-    opened: companions.opened,
-    faults,
+    candidates: [...candidates, ...pyramids],
+    opened,
+    faults: [...faults, ...acquired.faults],
   };
 }
 
@@ -72,7 +121,7 @@ async function contentsAt(
   // A pyramid is not listed: it has very many files, and a server would not list them.
   const isFile = !/\.zarr(\/|$)/i.test(path) && (await files.get(path)) !== undefined;
   const pyramid = isFile ? [] : await zarrCandidates(files, [path]);
-  if (pyramid.length > 0) return { candidates: pyramid, opened: [], faults: [], archives: [] };
+  if (pyramid.length > 0) return { ...NOTHING, candidates: pyramid, archives: [] };
 
   const given = isFile ? [path] : await files.list(path);
   if (given.length === 0)
@@ -103,7 +152,8 @@ export async function open(
   path: string,
   options: OpenOptions = {},
 ): Promise<Opened[]> {
-  const { candidates, opened, faults, archives } = await contentsAt(files, path, options);
+  const { candidates, opened, archives, ...contents } = await contentsAt(files, path, options);
+  const faults = [...contents.faults];
   const { chosen, notes } = await choose(candidates, options);
   const read = await readAll(chosen, ({ paths }) => commonPath(paths), faults, options);
   const all = [...read, ...opened];

@@ -61,7 +61,8 @@ const signedFormat = (start: Uint8Array): ImageFormat | undefined =>
   FORMATS.find(({ signature }) => signature.test(latin1(start)));
 
 /** Says what a file is, if its start shows that it is not what its name claims. */
-function mislabelled(start: Uint8Array, claimed: string): InputError | undefined {
+export async function mislabelled(blob: Blob, claimed: string): Promise<InputError | undefined> {
+  const start = await readStart(blob, SIGNATURE_BYTES);
   if (start.length === 0) return new InputError('the file is empty');
   const format = signedFormat(start);
   const [name, extension] =
@@ -75,13 +76,9 @@ function mislabelled(start: Uint8Array, claimed: string): InputError | undefined
 
 /** Reads an image of any format but DICOM, by its extension or, with none known, its content. */
 export function readImage(source: Source, options: ReadOptions = {}): Promise<Volume> {
-  const start = (): Promise<Uint8Array> => readStart(source.blob, SIGNATURE_BYTES);
   return aboutFile(source.path, async () => {
     const named = FORMATS.find(({ extensions }) => hasExtension(source.path, extensions));
-    if (hasExtension(source.path, ['.dcm'])) {
-      throw mislabelled(await start(), 'DICOM') ?? new InputError('this is no DICOM file');
-    }
-    const format = named ?? signedFormat(await start());
+    const format = named ?? signedFormat(await readStart(source.blob, SIGNATURE_BYTES));
     if (!format) {
       const names = FORMATS.map(({ name }) => name).join(', ');
       throw new InputError(
@@ -89,7 +86,7 @@ export function readImage(source: Source, options: ReadOptions = {}): Promise<Vo
       );
     }
     return format.read(source, options).catch(async (error: unknown) => {
-      throw mislabelled(await start(), format.name) ?? error;
+      throw (await mislabelled(source.blob, format.name)) ?? error;
     });
   });
 }

@@ -1,24 +1,56 @@
 import type { Data } from '../core/data';
 import { gridFromAffine } from '../core/grid';
-import { rangeOf, sampleTypeOf, type Samples } from '../core/samples';
+import { sampleTypeOf, type Samples } from '../core/samples';
 import type { Scan } from '../core/scan';
 import type { Volume } from '../core/volume';
 import { rightAngledMap, shearDeg } from './regrid';
 
 export type Summary = Record<string, unknown>;
 
-/** The least, the greatest and the mean of all values that are numbers. */
-function statisticsOf(parts: readonly Samples[]): Summary {
+/** Whole numbers of 16 bits add up within 32 over a block of this length. */
+const BLOCK = 2 ** 15;
+
+type Totals = [min: number, max: number, sum: number, count: number];
+
+function totalsOf(values: Samples): Totals {
+  let min = Infinity;
+  let max = -Infinity;
   let sum = 0;
   let count = 0;
-  let [min, max] = [Infinity, -Infinity];
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (Number.isNaN(value)) continue;
+    if (value < min) min = value;
+    if (value > max) max = value;
+    sum += value;
+    count++;
+  }
+  return [min, max, sum, count];
+}
+
+/** The same in integer arithmetic, which is several times as fast. */
+function smallIntegerTotalsOf(values: Samples): Totals {
+  let min = values[0];
+  let max = values[0];
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (value < min) min = value;
+    if (value > max) max = value;
+    sum = (sum + value) | 0;
+  }
+  return [min, max, sum, values.length];
+}
+
+/** The least, the greatest and the mean of all values that are numbers. */
+function statisticsOf(parts: readonly Samples[]): Summary {
+  let [min, max, sum, count] = [Infinity, -Infinity, 0, 0];
   for (const values of parts) {
-    const [low, high] = rangeOf(values);
-    [min, max] = [Math.min(min, low), Math.max(max, high)];
-    for (let i = 0; i < values.length; i++) {
-      if (Number.isNaN(values[i])) continue;
-      sum += values[i];
-      count++;
+    const add = values.BYTES_PER_ELEMENT <= 2 ? smallIntegerTotalsOf : totalsOf;
+    for (let at = 0; at < values.length; at += BLOCK) {
+      const block = add(values.subarray(at, at + BLOCK));
+      [min, max] = [Math.min(min, block[0]), Math.max(max, block[1])];
+      [sum, count] = [sum + block[2], count + block[3]];
     }
   }
   return { type: sampleTypeOf(parts[0]), min, max, mean: sum / count };

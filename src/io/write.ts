@@ -2,6 +2,7 @@ import type { Data, DataKind } from '../core/data';
 import { FileError } from '../core/errors';
 import type { Note } from '../core/note';
 import type { ImageHeader } from '../core/volume';
+import { EMISSION_WRITERS } from './emission/formats';
 import { hasExtension } from './files';
 import { IMAGE_WRITERS } from './image-writers';
 import { LABEL_WRITERS } from './labels/writers';
@@ -37,6 +38,7 @@ const WRITERS: readonly Writer[] = [
   ...LABEL_WRITERS,
   ...scanWriters(IMAGE_WRITERS),
   ...TRANSFORM_WRITERS,
+  ...EMISSION_WRITERS,
 ];
 
 export const writersFor = (kind: DataKind): Writer[] =>

@@ -1,7 +1,7 @@
-import { aboutFile, FileError } from '../../core/errors';
+import { aboutFile, FileError, InputError } from '../../core/errors';
 import type { Candidate } from '../candidate';
 import { folderOf, hasExtension, sourceAt, type Files } from '../files';
-import { IMAGE_EXTENSIONS } from '../read-image';
+import { IMAGE_EXTENSIONS, mislabelled } from '../read-image';
 import { readInstance, type Instance } from './instance';
 import { dicomCandidates, isLabels } from './series';
 
@@ -21,9 +21,12 @@ async function readInstances(
   faults: FileError[],
 ): Promise<Instance[]> {
   const readOne = (path: string): Promise<Instance | undefined> =>
-    aboutFile(path, async () => readInstance(await sourceAt(files, path))).catch(
-      (fault: FileError) => void faults.push(fault),
-    );
+    aboutFile(path, async () => {
+      const source = await sourceAt(files, path);
+      const instance = await readInstance(source);
+      if (instance || !hasExtension(path, ['.dcm'])) return instance;
+      throw (await mislabelled(source.blob, 'DICOM')) ?? new InputError('this is no DICOM file');
+    }).catch((fault: FileError) => void faults.push(fault));
   const likely = paths.filter(mayBeDicom);
   const instances = [];
   for (let first = 0; first < likely.length; first += PARALLEL_READS) {

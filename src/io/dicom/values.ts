@@ -4,6 +4,7 @@ import { clamp } from '../../core/vec';
 import { integerTypeFor, isFloat } from '../arrays';
 import { allocate } from '../binary';
 import { frameReader } from './frames';
+import { writeRescaled } from './rescale';
 import type { Slice } from './slices';
 
 /** Maps stored values from `first` on to one value, or to red, green and blue. */
@@ -52,27 +53,6 @@ function likelyType(slices: readonly Slice[]): SampleType {
     : integerTypeFor(0, levels - 1);
 }
 
-/**
- * Writes slope · stored + intercept, where a stored value is the low bits of its word. Returns
- * whether `target` could hold every value.
- */
-function writeRescaled(
-  words: Samples,
-  { format, slope, intercept }: Slice,
-  target: Samples,
-): boolean {
-  const unused = 32 - format.bitsStored;
-  const { signed } = format;
-  let fits = true;
-  for (let i = 0; i < words.length; i++) {
-    const stored = signed ? (words[i] << unused) >> unused : (words[i] << unused) >>> unused;
-    const value = stored * slope + intercept;
-    target[i] = value;
-    if (target[i] !== value) fits = false;
-  }
-  return fits || isFloat(target);
-}
-
 function writeLookedUp(
   words: Samples,
   slice: Slice,
@@ -80,7 +60,7 @@ function writeLookedUp(
   target: Samples,
 ): void {
   const stored = new Int32Array(words.length);
-  writeRescaled(words, { ...slice, slope: 1, intercept: -first }, stored);
+  writeRescaled(words, slice.format, { slope: 1, intercept: -first }, stored);
   for (const [component, table] of tables.entries()) {
     for (let i = 0; i < stored.length; i++) {
       target[i * tables.length + component] = table[clamp(stored[i], 0, table.length - 1)];
@@ -93,7 +73,7 @@ function writeValues(words: Samples, slice: Slice, target: Samples): boolean {
   const lookup = lookupOf(slice);
   if (lookup) writeLookedUp(words, slice, lookup, target);
   else if (isFloat(words)) target.set(words.map((value) => value * slice.slope + slice.intercept));
-  else return writeRescaled(words, slice, target);
+  else return writeRescaled(words, slice.format, slice, target);
   return true;
 }
 
