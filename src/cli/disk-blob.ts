@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip, createInflate, createInflateRaw } from 'node:zlib';
-import type { Inflating } from '../io/binary';
+import type { FastBlob } from '../io/binary';
 
 const INFLATERS = { gzip: createGunzip, deflate: createInflate, 'deflate-raw': createInflateRaw };
 
@@ -15,7 +15,7 @@ const STREAM_CHUNK_BYTES = 2 ** 20;
  * time and joins the pieces, which takes several times as long and twice the memory. Only the
  * methods here see the content: do not pass one to `new Blob` or `new Response`.
  */
-export class DiskBlob extends Blob implements Inflating {
+export class DiskBlob extends Blob implements FastBlob {
   constructor(
     private readonly path: string,
     private readonly start: number,
@@ -35,13 +35,12 @@ export class DiskBlob extends Blob implements Inflating {
     return new DiskBlob(this.path, this.start + from, Math.max(0, to - from));
   }
 
-  override async arrayBuffer(): Promise<ArrayBuffer> {
-    const { buffer } = Buffer.allocUnsafeSlow(this.length);
+  readInto(buffer: ArrayBuffer, start: number): ArrayBuffer {
     const file = openSync(this.path, 'r');
     try {
-      for (let at = 0; at < this.length;) {
-        const part = new Uint8Array(buffer, at, Math.min(READ_BYTES, this.length - at));
-        const read = readSync(file, part, { position: this.start + at });
+      for (let at = 0; at < buffer.byteLength;) {
+        const part = new Uint8Array(buffer, at, Math.min(READ_BYTES, buffer.byteLength - at));
+        const read = readSync(file, part, { position: this.start + start + at });
         if (read === 0) throw new Error('the file changed while it was being read');
         at += read;
       }
@@ -49,6 +48,10 @@ export class DiskBlob extends Blob implements Inflating {
       closeSync(file);
     }
     return buffer;
+  }
+
+  override async arrayBuffer(): Promise<ArrayBuffer> {
+    return this.readInto(new ArrayBuffer(this.length), 0);
   }
 
   override async bytes(): Promise<Uint8Array<ArrayBuffer>> {

@@ -35,9 +35,23 @@ export function truncated(expected: number, found: number): InputError {
   );
 }
 
-export async function readExactly(blob: Blob, start: number, length: number): Promise<ArrayBuffer> {
+/** Faster ways that a blob on disk has. */
+export interface FastBlob {
+  /** Fills `buffer` from byte `start` on. */
+  readInto(buffer: ArrayBuffer, start: number): ArrayBuffer;
+  inflate(format: CompressionFormat): AsyncIterable<Uint8Array>;
+}
+
+/** The result may be `spare`, if that has the right length. */
+export async function readExactly(
+  blob: Blob & Partial<FastBlob>,
+  start: number,
+  length: number,
+  spare?: ArrayBuffer,
+): Promise<ArrayBuffer> {
   if (start < 0) throw truncated(length, blob.size);
   if (start + length > blob.size) throw truncated(length, blob.size - start);
+  if (spare?.byteLength === length && blob.readInto) return blob.readInto(spare, start);
   return blob.slice(start, start + length).arrayBuffer();
 }
 
@@ -54,13 +68,8 @@ export const isGzip = (start: Uint8Array): boolean =>
 /** Deflate cannot shrink data by more than this factor. */
 export const BEST_DEFLATE_RATIO = 1032;
 
-/** A blob that has a faster way to inflate itself than `DecompressionStream`. */
-export interface Inflating {
-  inflate(format: CompressionFormat): AsyncIterable<Uint8Array>;
-}
-
 export async function* inflated(
-  blob: Blob & Partial<Inflating>,
+  blob: Blob & Partial<FastBlob>,
   format: CompressionFormat,
 ): AsyncGenerator<Uint8Array> {
   try {

@@ -29,6 +29,7 @@ async function nativeFrame(
   instance: Instance,
   format: PixelFormat,
   frame: number,
+  spare?: ArrayBuffer,
 ): Promise<StoredFrame> {
   const { blob, columns, rows, samples, word, photometric } = format;
   const bigEndian = instance.syntax === SYNTAX.bigEndian;
@@ -38,7 +39,7 @@ async function nativeFrame(
   const bits = frameBits(format);
   const lead = (frame * bits) % unit;
   const length = (Math.ceil((lead + bits) / unit) * unit) / 8;
-  const buffer = await readExactly(blob, (frame * bits - lead) / 8, length);
+  const buffer = await readExactly(blob, (frame * bits - lead) / 8, length, spare);
   if (inPairs) swapBytes(new Uint8Array(buffer), 2);
   if (format.bitsAllocated === 1) {
     return { words: unpackBits(new Uint8Array(buffer), lead, bits), photometric };
@@ -63,16 +64,16 @@ function ybrToRgb(colours: Samples, bits: number): void {
   }
 }
 
-/** Gives the stored words of any frame of one file. Colour comes as interleaved RGB. */
+/** Gives the stored words of any frame of one file, at times in `spare`. Colour is interleaved RGB. */
 export async function frameReader(
   instance: Instance,
   format: PixelFormat,
-): Promise<(frame: number) => Promise<Samples>> {
+): Promise<(frame: number, spare?: ArrayBuffer) => Promise<Samples>> {
   const fragments = format.encapsulated ? await fragmentsByFrame(format) : undefined;
-  return async (frame) => {
+  return async (frame, spare) => {
     const { words, photometric } = fragments
       ? await decodeFrame(fragments[frame], instance.syntax, format)
-      : await nativeFrame(instance, format, frame);
+      : await nativeFrame(instance, format, frame, spare);
     if (photometric.startsWith('YBR')) ybrToRgb(words, format.bitsStored);
     return words;
   };

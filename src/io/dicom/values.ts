@@ -77,7 +77,7 @@ function writeValues(words: Samples, slice: Slice, target: Samples): boolean {
   return true;
 }
 
-/** Calls `use` with the stored words of each slice, reading each file once. */
+/** Calls `use` with the stored words of each slice, which last only for that call. */
 export async function forEachFrame(
   slices: readonly Slice[],
   use: (words: Samples, index: number) => void,
@@ -86,11 +86,13 @@ export async function forEachFrame(
   const byFile = new Map(slices.map(({ instance }) => [instance, [] as number[]]));
   slices.forEach(({ instance }, index) => byFile.get(instance)?.push(index));
   let done = 0;
+  let words: Samples | undefined;
   for (const [instance, indices] of byFile) {
     await aboutFile(instance.path, async () => {
       const read = await frameReader(instance, slices[indices[0]].format);
       for (const index of indices) {
-        use(await read(slices[index].frame), index);
+        words = await read(slices[index].frame, words?.buffer as ArrayBuffer | undefined);
+        use(words, index);
         onProgress?.(++done / slices.length);
       }
     });

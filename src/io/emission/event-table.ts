@@ -123,5 +123,5 @@ export function writeEventTable(list: EventList): Blob {
     const value = list.events[((at - column) / columns) * EVENT_LENGTH + PLACES[column]];
     return column < 6 ? centreMm[column % 3] + signs[column % 3] * value : value / MM_PER_PS;
   });
-  return writeNpy(makeVolume(plainGrid([columns, eventCount(list), 1]), table));
+  return new Blob(writeNpy(makeVolume(plainGrid([columns, eventCount(list), 1]), table)));
 }

@@ -1,0 +1,80 @@
+import { closeSync, mkdirSync, openSync, readdirSync, writeFileSync, writeSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { numbered, slice } from '../io/testing/dicom';
+import { examples } from '../io/testing/examples';
+import { openPath, tomolux } from '../testing/cli';
+import { scratchFolder } from '../testing/files';
+
+function folderOf(files) {
+  const folder = scratchFolder();
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+const info = (...words) => JSON.parse(tomolux(['info', '--json', ...words]).stdout);
+
+const study = folderOf({
+  ...numbered([0, 1, 5].map((z) => slice(z))),
+  scout: slice(9, undefined, { SeriesInstanceUID: '2.25.9', SeriesDescription: 'scout\x1b[2J' }),
+});
+
+test('info gives a series as it is stored, and lists the others', () => {
+  expect(info(study)).toMatchObject({
+    size: [6, 4, 3],
+    origin: [0, 0, 0],
+    slicePositions: [0, 1, 5].map((z) => [0, 0, z]),
+    min: 0,
+    max: 5,
+    mean: 2,
+    series: [{ name: 'CT scout [2J' }, { name: 'CT 0' }],
+  });
+  expect(info(study, '--series', '1').mean).toBe(9);
+});
+
+test('the built program has every decoder', async () => {
+  const files = await examples();
+  const folder = folderOf(files);
+  for (const name of ['a.jpg', 'jpeg-ls.dcm', 'jpeg-2000.dcm', 'htj2k.dcm', 'zarr.zip', 'a.tif']) {
+    expect(info(join(folder, name)).mean).toBeCloseTo(123, 0);
+  }
+});
+
+test('convert reads raw voxels by its flags, and writes a DICOM folder once', async () => {
+  const folder = folderOf({ 'a.raw': Uint8Array.of(0, 1, 0, 2, 0, 3, 0, 4) });
+  const flags = ['--size', '2,1,2', '--type', 'int16', '--big-endian', '--spacing', '1,2,3'];
+  const convert = () => tomolux(['convert', join(folder, 'a.raw'), join(folder, 'out'), ...flags]);
+  expect(convert().status).toBe(0);
+  const { grid, data } = await openPath(join(folder, 'out'));
+  expect([grid.spacingMm, [...data]]).toEqual([
+    [1, 2, 3],
+    [1, 2, 3, 4],
+  ]);
+  expect(convert().stderr).toMatch(/out: this is a folder that holds files already/);
+});
+
+test('a failure names the file and leaves no output', () => {
+  const folder = folderOf({ 'cut.dcm': slice(0).subarray(0, -4) });
+  const { status, stderr } = tomolux(['convert', join(folder, 'cut.dcm'), join(folder, 'a.nii')]);
+  expect([status, readdirSync(folder)]).toEqual([1, ['cut.dcm']]);
+  expect(stderr).toMatch(/cut.dcm: the file is cut short/);
+});
+
+test('a volume over 2 GiB is read to its last voxel', () => {
+  const header =
+    'NRRD0004\ntype: short\ndimension: 3\nsizes: 1024 1024 1025\nendian: little\nencoding: raw\n\n';
+  const path = join(folderOf({ 'a.nrrd': header }), 'a.nrrd');
+  // The rest of the file is a hole, which takes no room on disk.
+  const file = openSync(path, 'r+');
+  writeSync(file, Int16Array.of(-7, 1032), 0, 4, header.length + 2 * 1025 * 2 ** 20 - 4);
+  closeSync(file);
+  expect(info(path)).toMatchObject({
+    size: [1024, 1024, 1025],
+    min: -7,
+    max: 1032,
+    mean: 2 ** -20,
+  });
+});

@@ -1,0 +1,97 @@
+import { encode as encodePng } from 'fast-png';
+import { zipSync } from 'fflate';
+import { gzipSync } from 'node:zlib';
+import { plainGrid } from '../../core/grid';
+import { bytesOf } from '../../core/samples';
+import { makeVolume } from '../../core/volume';
+import { writeData } from '../write';
+import { COLUMNS, deflated, ROWS, slice } from './dicom';
+import * as encoders from './encoders';
+
+/** Every example holds these values, in one slice. */
+export const VALUES = new Uint8Array(COLUMNS * ROWS).map((_, i) => 100 + 2 * i);
+
+const WORDS = new Int16Array(VALUES);
+
+/** The files that `volume` is written as, by path. */
+export async function written(volume, path) {
+  const files = await writeData(volume, path);
+  const entries = files.map(async ({ path, blob }) => [
+    path,
+    Buffer.from(await blob.arrayBuffer()),
+  ]);
+  return Object.fromEntries(await Promise.all(entries));
+}
+
+/** An OME-Zarr 0.4 image of these [z, y, x] arrays of bytes, a chunk for each slice. */
+export function omeZarr(folder, levels) {
+  const datasets = levels.map((_, level) => ({
+    path: `${level}`,
+    coordinateTransformations: [
+      { type: 'scale', scale: [4, 2, 1].map((step) => step * 2 ** level) },
+      { type: 'translation', translation: [30, 20, 10] },
+    ],
+  }));
+  const axes = [...'zyx'].map((name) => ({ name, type: 'space', unit: 'micrometer' }));
+  const files = {
+    [`${folder}/.zgroup`]: '{"zarr_format":2}',
+    [`${folder}/.zattrs`]: JSON.stringify({ multiscales: [{ axes, datasets }] }),
+  };
+  levels.forEach(({ shape, data }, level) => {
+    const [depth, ...plane] = shape;
+    const array = {
+      zarr_format: 2,
+      shape,
+      chunks: [1, ...plane],
+      dtype: '|u1',
+      order: 'C',
+      fill_value: 0,
+    };
+    files[`${folder}/${level}/.zarray`] = JSON.stringify({
+      ...array,
+      compressor: { id: 'gzip' },
+      filters: null,
+    });
+    const length = data.length / depth;
+    for (let z = 0; z < depth; z++)
+      files[`${folder}/${level}/${z}.0.0`] = gzipSync(data.subarray(z * length, (z + 1) * length));
+  });
+  return files;
+}
+
+export const zipped = (files) =>
+  zipSync(
+    Object.fromEntries(Object.entries(files).map(([path, part]) => [path, Buffer.from(part)])),
+  );
+
+/** One small file of each format and compression, by name. */
+export async function examples() {
+  const volume = makeVolume(plainGrid([COLUMNS, ROWS, 1]), VALUES);
+  const plain = slice(0, undefined, { pixels: WORDS });
+  const packed = async (name, syntax, encode, samples = WORDS) => {
+    const bits = 8 * samples.BYTES_PER_ELEMENT;
+    const stored = { BitsAllocated: bits, BitsStored: bits, PixelRepresentation: Number(bits > 8) };
+    const pixels = [await encode(samples, COLUMNS, ROWS)];
+    return {
+      [name]: slice(0, undefined, { ...stored, syntax: `1.2.840.10008.1.2.${syntax}`, pixels }),
+    };
+  };
+  const parts = await Promise.all([
+    ...['nii', 'nii.gz', 'nrrd', 'mha', 'tif', 'npy'].map((extension) =>
+      written(volume, `a.${extension}`),
+    ),
+    packed('rle.dcm', '5', encoders.encodeRle),
+    packed('jpeg.dcm', '4.50', encoders.encodeJpeg, VALUES),
+    packed('lossless.dcm', '4.70', encoders.encodeLossless),
+    packed('jpeg-ls.dcm', '4.80', encoders.encodeJpegLs),
+    packed('jpeg-2000.dcm', '4.90', encoders.encodeJpeg2000),
+    packed('htj2k.dcm', '4.201', encoders.encodeHtj2k),
+  ]);
+  return Object.assign({}, ...parts, {
+    'plain.dcm': plain,
+    'deflated.dcm': deflated(plain),
+    'a.png': encodePng({ width: COLUMNS, height: ROWS, channels: 1, data: VALUES }),
+    'a.jpg': await encoders.encodeJpeg(VALUES, COLUMNS, ROWS),
+    'zarr.zip': zipped(omeZarr('a.zarr', [{ shape: [1, ROWS, COLUMNS], data: bytesOf(VALUES) }])),
+  });
+}
