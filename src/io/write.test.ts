@@ -28,8 +28,11 @@ function ramp(grid, Type, header = {}) {
   );
 }
 
+const folder = scratchFolder();
+let count = 0;
+
 async function throughItk(volume, extension) {
-  const path = join(scratchFolder(), `volume${extension}`);
+  const path = join(folder, `volume-${++count}${extension}`);
   await writeFiles(await filesFor(volume, path));
   if (extension) return readWithItk(path);
   const inputImages = readdirSync(path).map((name) => join(path, name));

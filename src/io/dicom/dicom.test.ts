@@ -6,7 +6,7 @@ import { obliqueGrids } from '../../testing/arbitraries';
 import { largestDifference } from '../../testing/measure';
 import { survivesMutation } from '../../testing/mutate';
 import { COLUMNS, dicom, numbered, ROWS, slice, structureSet, withoutMeta } from '../testing/dicom';
-import { encode12Bit, encodeLossless } from '../testing/encoders';
+import { encodeJpeg, encodeLossless } from '../testing/encoders';
 import { openAll, openFirst, valueNear } from '../testing/opening';
 import { SYNTAX } from './instance';
 
@@ -183,25 +183,15 @@ describe('values', () => {
     },
   );
 
-  test('12-bit JPEG gives the sum of its cosines', async () => {
-    const blocks = [
-      [4000, 300, -200],
-      [-100, -50, 70],
-    ];
-    const file = slice(0, undefined, {
-      syntax: '1.2.840.10008.1.2.4.51',
-      Columns: 11,
-      Rows: 5,
-      BitsStored: 12,
-      PixelRepresentation: 0,
-      pixels: [encode12Bit(blocks, 11, 5)],
+  test('12-bit JPEG, with a block that passes the edge', async () => {
+    const [samples] = fc.sample(fc.uint16Array({ minLength: 55, maxLength: 55, max: 4095 }), {
+      seed: 1,
+      numRuns: 1,
     });
-    const wave = (i) => Math.SQRT2 * Math.cos(((2 * (i % 8) + 1) * Math.PI) / 16);
-    const expected = Array.from({ length: 55 }, (_, i) => {
-      const [mean, across, down] = blocks[(i % 11) >> 3];
-      return 2048 + (mean + across * wave(i % 11) + down * wave(Math.floor(i / 11))) / 4;
-    });
-    expect(largestDifference((await openFirst({ file })).data, expected)).toBeLessThanOrEqual(0.5);
+    const pixels = [encodeJpeg(samples, 11, 5, 12)];
+    const stored = { Columns: 11, Rows: 5, BitsStored: 12, PixelRepresentation: 0 };
+    const file = slice(0, undefined, { ...stored, syntax: '1.2.840.10008.1.2.4.51', pixels });
+    expect(largestDifference((await openFirst({ file })).data, samples)).toBeLessThanOrEqual(2);
     await survivesMutation({ file }, 'file', 150);
   });
 });

@@ -1,5 +1,5 @@
 import charls from '@cornerstonejs/codec-charls/wasmjs';
-import turbo from '@cornerstonejs/codec-libjpeg-turbo-8bit/wasmjs';
+
 import openjpeg from '@cornerstonejs/codec-openjpeg/wasmjs';
 import openjph from '@cornerstonejs/codec-openjph/wasmjs';
 import { bytesOf } from '../../core/samples';
@@ -24,7 +24,6 @@ function encoderOf(instantiate, className, prepare = () => {}) {
 
 const shallow = (encoder) => encoder.setDecompositions(1);
 
-export const encodeJpeg = encoderOf(turbo, 'JPEGEncoder', (encoder) => encoder.setQuality(100));
 export const encodeJpegLs = encoderOf(charls, 'JpegLSEncoder');
 export const encodeJpeg2000 = encoderOf(openjpeg, 'J2KEncoder', shallow);
 export const encodeHtj2k = encoderOf(openjph, 'HTJ2KEncoder', shallow);
@@ -37,16 +36,16 @@ const segment = (marker, body) => [
   ...body,
 ];
 
-/** A Huffman table in which symbol n, up to 16, has the five bits of n for its code. */
-const plainTable = (id) =>
-  segment(0xc4, [id, 0, 0, 0, 0, 17, ...Array(11).fill(0), ...Array(17).keys()]);
+/** A Huffman table in which each symbol is its own code of eight bits. */
+const plainTable = (id, symbols = 17) =>
+  segment(0xc4, [id, ...Array(7).fill(0), symbols, ...Array(8).fill(0), ...Array(symbols).keys()]);
 
 const binary = (value, length) => (length ? value.toString(2).padStart(length, '0') : '');
 
-function coded(value) {
+function coded(value, zerosBefore = 0) {
   const length = 32 - Math.clz32(Math.abs(value));
   return (
-    binary(length, 5) +
+    binary(16 * zerosBefore + length, 8) +
     (length === 16 ? '' : binary(value < 0 ? value + 2 ** length - 1 : value, length))
   );
 }
@@ -81,12 +80,34 @@ export function encodeLossless(signed, width, height, predictor = 1) {
   return jpegOf(0xc3, 16, width, height, plainTable(0), [predictor, 0, 0], intervals, 2 * width);
 }
 
-/** A 12-bit JPEG of one row of blocks, each given by its first coefficients in zigzag order. */
-export function encode12Bit(blocks, width, height) {
-  const quantiser = segment(0xdb, [0x10, ...Array(64).fill([0, 2]).flat()]);
-  const intervals = blocks.map((coefficients) => coefficients.map(coded).join('') + binary(0, 5));
-  const tables = [...quantiser, ...plainTable(0), ...plainTable(16)];
-  return jpegOf(0xc1, 12, width, height, tables, [0, 63, 0], intervals, 1);
+/** The terms (u, v) of a block in zigzag order. */
+const ZIGZAG = [...Array(15).keys()]
+  .flatMap((sum) => [...Array(sum + 1).keys()].map((i) => (sum % 2 ? [sum - i, i] : [i, sum - i])))
+  .filter(([u, v]) => u < 8 && v < 8);
+
+const wave = (u, x) => (u ? 0.5 : Math.SQRT1_2 / 2) * Math.cos(((2 * x + 1) * u * Math.PI) / 16);
+
+/** A JPEG of 8 or 12 bits and one row of blocks, with the finest quantiser. */
+export function encodeJpeg(samples, width, height, bits = 8) {
+  const at = (x, y) =>
+    samples[Math.min(y, height - 1) * width + Math.min(x, width - 1)] - 2 ** (bits - 1);
+  const intervals = Array.from({ length: Math.ceil(width / 8) }, (_, block) => {
+    const terms = ZIGZAG.map(([u, v]) =>
+      Math.round(
+        ZIGZAG.reduce((sum, [x, y]) => sum + at(8 * block + x, y) * wave(u, x) * wave(v, y), 0),
+      ),
+    );
+    let text = coded(terms[0]);
+    let zeros = 0;
+    for (const term of terms.slice(1)) {
+      if (term === 0) zeros++;
+      else [text, zeros] = [text + coded(0, 15).repeat(zeros >> 4) + coded(term, zeros % 16), 0];
+    }
+    return zeros > 0 ? text + coded(0) : text;
+  });
+  const quantiser = segment(0xdb, [0, ...Array(64).fill(1)]);
+  const tables = [...quantiser, ...plainTable(0, 16), ...plainTable(16, 251)];
+  return jpegOf(bits === 8 ? 0xc0 : 0xc1, bits, width, height, tables, [0, 63, 0], intervals, 1);
 }
 
 /** DICOM RLE of 16-bit words, with runs of one. */
