@@ -12,13 +12,14 @@ import { readScan } from './scan/read-scan';
 import { TRANSFORM_IMPORTERS } from './transform/formats';
 
 /** What these read stands for its whole folder, whose images are its parts. */
-export const ACQUISITION_IMPORTERS: readonly Importer[] = [...SCAN_IMPORTERS, ...MRI_IMPORTERS];
+export const ACQUISITION_IMPORTERS: readonly Importer[] = SCAN_IMPORTERS;
 
 /** What these read opens beside the images that it comes with. */
 export const COMPANION_IMPORTERS: readonly Importer[] = [
   ...TRANSFORM_IMPORTERS,
   ...CONTAINER_IMPORTERS,
   ...EMISSION_IMPORTERS,
+  ...MRI_IMPORTERS,
 ];
 
 const MAX_SCAN_FILE_BYTES = 2 ** 26;
