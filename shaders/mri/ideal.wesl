@@ -109,5 +109,6 @@ fn fit(@builtin(global_invocation_id) voxel: vec3u) {
 
 @compute @workgroup_size(16, 4)
 fn show(@builtin(global_invocation_id) id: vec3u) {
-  draw(id, results[indexIn(shape.size, shownVoxel(id), 0)][component]);
+  let wanted = vec4u(0, 1, 2, 3) == vec4u(component);
+  draw(id, dot(results[indexIn(shape.size, shownVoxel(id), 0)], vec4f(wanted)));
 }

@@ -9,7 +9,7 @@ import { createVector } from '../solvers/vector';
 import type { Acquisition } from './acquisition';
 import { centredDft } from './centred-dft';
 import { pick, transposed, type ComplexVector } from './complex';
-import { blockIndices, middleOf } from './lattice';
+import { blockIndices, capped, indexOf, isInside, middleOf } from './lattice';
 import { measure } from './measurement';
 
 /** A fully sampled Cartesian block around the centre of k-space. */
@@ -21,6 +21,8 @@ export interface Calibration {
 const LEAST_SIDE = 6;
 /** The samples that are regridded reach this much further than the block, to spare its edge. */
 const REGRID_MARGIN = 4 / 3;
+const LEAST_DENSITY = 0.92;
+const LEAST_REGRIDDED_SIDE = 14;
 const REGRID_ITERATIONS = 12;
 
 /** For each point of Cartesian k-space, the number of its sample, or −1. */
@@ -56,6 +58,22 @@ function cartesianCentre(acquisition: Acquisition, most: Vec3): Calibration {
   }
   const samples = samplesOf(block);
   return { size: block.extent, coils: acquisition.frames[0].map((coil) => pick(coil, samples)) };
+}
+
+/** `most`, shrunk until nearly each of its points has a sample nearest to it. Spokes soon diverge. */
+function denseBlock(positions: Float32Array, most: Vec3): Vec3 {
+  const hit = new Uint8Array(product(most));
+  const middle = middleOf(most);
+  for (let at = 0; at < positions.length; at += 3) {
+    const point = vec3((axis) => Math.round(positions[at + axis]) + middle[axis]);
+    if (isInside(most, point)) hit[indexOf(most, point)] = 1;
+  }
+  for (let side = Math.max(...most); ; side--) {
+    const block = capped(most, side, side);
+    const points = blockIndices(most, block, subtract(middle, middleOf(block)));
+    const share = points.filter((index) => hit[index]).length / points.length;
+    if (share >= LEAST_DENSITY || side <= LEAST_REGRIDDED_SIDE) return block;
+  }
 }
 
 /** Fits coarse coil images to the central samples, and transforms them back. */
@@ -101,7 +119,7 @@ export function calibrationOf(
   return gpu.withScope(async (scope) =>
     acquisition.sampling.cartesian
       ? cartesianCentre(acquisition, most)
-      : regriddedCentre(scope, acquisition, most),
+      : regriddedCentre(scope, acquisition, denseBlock(acquisition.sampling.positions, most)),
   );
 }
 

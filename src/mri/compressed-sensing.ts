@@ -56,8 +56,8 @@ function compressedSensing({ weight, proximal: createProximal, ...names }: Penal
     },
     run: (gpu, inputs, params, context) =>
       eachSlice({ gpu, inputs, params, context }, async function* (scope, slice) {
-        const { maps, notes } = await slice.sensitivities(params);
-        yield { progress: 0, notes: [...notes, scaleNote(slice)] };
+        const { maps, notes, chosen } = await slice.sensitivities(params);
+        yield { progress: 0, chosen, notes: [...notes, scaleNote(slice)] };
         const operator = await slice.encoding.operator(scope, maps);
         const x = createVector(scope, operator.domain);
         const problem = { operator, data: slice.data[0], x };

@@ -7,27 +7,35 @@ import { capped, indexOf, middleOf, pointsOf } from './lattice';
 
 /** The signal spans about two dimensions for each tap of the window, however many coils there are. */
 const MAX_RANK_PER_TAP = 3.5;
+/** Some dimensions must be left over to measure the noise in. */
+const MAX_RANK_SHARE = 0.85;
+/** The basis is made of noisy patches, which about doubles the noise that it leaves out. */
+const NOISE_SHARE = 0.5;
 const POWER_ITERATIONS = 30;
 
 const strongest = (vectors: ComplexVector[], energies = vectors.map(energyOf)): ComplexVector =>
   vectors[energies.reduce((best, energy, i) => (energy > energies[best] ? i : best), 0)];
 
 /**
- * The singular vectors of the patches down to `threshold` times the largest singular value. Pivoted
- * Gram-Schmidt first finds a small space that holds them, so the eigenproblem is small as well.
+ * The singular vectors of the patches down to `threshold` times the largest singular value, or to
+ * the largest that noise alone would give. Pivoted Gram-Schmidt first finds a small space that holds
+ * them, so the eigenproblem is small as well, and what that space leaves out measures the noise.
  */
 function signalSubspace(
   patches: ComplexVector[],
   threshold: number,
-  maxRank: number,
+  taps: number,
 ): ComplexVector[] {
+  const [rows, columns] = [patches.length, patches[0].length / 2];
+  const maxRank = Math.min(MAX_RANK_PER_TAP * taps, MAX_RANK_SHARE * Math.min(rows, columns));
   const basis: ComplexVector[] = [];
   const conjugateParts: ComplexVector[] = [];
   const energies = patches.map(energyOf);
+  const leftOut = (): number => energies.reduce((a, b) => a + b);
   const negligible = (): number => (threshold ** 2 * energyOf(conjugateParts[0])) / 4;
   do {
     const unit = normalised(strongest(patches, energies));
-    const parts = new Float64Array(2 * patches.length);
+    const parts = new Float64Array(2 * rows);
     patches.forEach((patch, row) => {
       const [real, imaginary] = removeAlong(patch, unit);
       parts.set([real, -imaginary], 2 * row);
@@ -35,12 +43,13 @@ function signalSubspace(
     });
     basis.push(unit);
     conjugateParts.push(parts);
-  } while (basis.length < maxRank && energies.reduce((a, b) => a + b) > negligible());
+  } while (basis.length < maxRank && leftOut() > negligible());
 
+  const variance = leftOut() / ((rows - basis.length) * (columns - basis.length));
+  const noise = NOISE_SHARE * variance * (Math.sqrt(rows) + Math.sqrt(columns)) ** 2;
   const pairs = eigenpairs(gram(conjugateParts));
-  return pairs
-    .filter(({ value }) => value >= threshold ** 2 * pairs[0].value)
-    .map(({ vector }) => combine(basis, vector));
+  const least = Math.max(threshold ** 2 * pairs[0].value, noise);
+  return pairs.filter(({ value }) => value >= least).map(({ vector }) => combine(basis, vector));
 }
 
 /** Projecting every patch on the subspace is a convolution. This is its coil matrix at each lag. */
@@ -83,7 +92,7 @@ export function espirit(calibration: Calibration, imageSize: Vec3, threshold: nu
     4,
   );
   const patches = transposed(patchMatrix(calibration, window));
-  const subspace = signalSubspace(patches, threshold, MAX_RANK_PER_TAP * product(window));
+  const subspace = signalSubspace(patches, threshold, product(window));
   const lags = vec3((axis) => 2 * window[axis] - 1);
   const size = capped(imageSize, 64, 28);
   const matrices = centredDft(projectionKernel(subspace, window, lags), lags, size, 1);

@@ -7,7 +7,7 @@ import {
   removeAlong,
   type ComplexVector,
 } from './complex';
-import { indexOf, pointAt } from './lattice';
+import { indexOf, isInside, pointAt } from './lattice';
 
 /** The field is first found for blocks of this many voxels a side. */
 export const BLOCK = 4;
@@ -88,7 +88,7 @@ function growthOrder(energies: number[], blocks: Vec3): Visit[] {
   ) {
     const point = pointAt(blocks, block);
     const neighbours = NEIGHBOURS.map((step) => add(point, step))
-      .filter((near) => near.every((place, axis) => place >= 0 && place < blocks[axis]))
+      .filter((near) => isInside(blocks, near))
       .map((near) => indexOf(blocks, near));
     order.push({ block, guides: neighbours.filter((near) => done.has(near)) });
     done.add(block);

@@ -1,7 +1,7 @@
 import { add, product, subtract, type Vec3 } from '../core/vec';
 import { patchMatrix, type Calibration } from './calibration';
 import { flattened, gram, pick, solveInPlace, type ComplexVector } from './complex';
-import { indexOf, middleOf, pointAt, pointsOf } from './lattice';
+import { indexOf, isInside, middleOf, pointAt, pointsOf } from './lattice';
 
 /** The missing points of k-space, grouped by which taps of the window around them were sampled. */
 export interface Patterns {
@@ -21,8 +21,7 @@ export function findPatterns(sampleNumbers: Int32Array, size: Vec3, window: Vec3
   const patterns: Patterns = { ofPoint: new Uint32Array(product(size)), taps: [] };
   const root: Branch = { number: 0, next: [] };
   const isSampled = (point: Vec3): boolean =>
-    point.every((place, axis) => place >= 0 && place < size[axis]) &&
-    sampleNumbers[indexOf(size, point)] >= 0;
+    isInside(size, point) && sampleNumbers[indexOf(size, point)] >= 0;
 
   sampleNumbers.forEach((sample, index) => {
     if (sample >= 0) return;

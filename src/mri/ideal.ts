@@ -141,8 +141,8 @@ export const ideal = defineMethod({
     };
 
     yield* eachSlice({ gpu, inputs, params, context }, async function* (scope, slice) {
-      const { maps, notes } = await slice.sensitivities(params);
-      yield { progress: 0, notes };
+      const { maps, notes, chosen } = await slice.sensitivities(params);
+      yield { progress: 0, chosen, notes };
       const operator = await slice.encoding.operator(scope, maps);
       const echoes: Float32Array[] = [];
       for (const data of slice.data) {

@@ -9,6 +9,9 @@ export const pointAt = ([width, height]: Vec3, index: number): Vec3 => [
   Math.floor(index / (width * height)),
 ];
 
+export const isInside = (size: Vec3, [x, y, z]: Vec3): boolean =>
+  x >= 0 && x < size[0] && y >= 0 && y < size[1] && z >= 0 && z < size[2];
+
 /** The point that stands for k = 0 in k-space, and for the origin in an image. */
 export const middleOf = (size: Vec3): Vec3 => vec3((axis) => size[axis] >> 1);
 

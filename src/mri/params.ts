@@ -115,12 +115,11 @@ export const mapParams = {
     initial: 0.02,
     advanced: true,
   }),
-  crop: quantity({
+  crop: override({
     label: 'Crop',
     help: "The image is zero where ESPIRiT's eigenvalue is below this. 0 keeps the background.",
     min: 0,
     max: 0.99,
-    initial: 0.8,
     advanced: true,
   }),
 };

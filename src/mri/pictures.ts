@@ -43,14 +43,21 @@ export class Pictures {
     return image && { image, ...others };
   }
 
+  /** The output of this name. It starts as zeros. */
+  volume(name: string, header?: Partial<ImageHeader>): GpuVolume {
+    return (this.volumes[name] ??= createGpuVolume(this.gpu, this.grid, {
+      modality: 'MR',
+      ...header,
+    }));
+  }
+
   draw(
     name: string,
     kernel: Kernel,
     bindings: Bindings,
     { gain = 1, ...header }: { gain?: number } & Partial<ImageHeader> = {},
   ): void {
-    this.volumes[name] ??= createGpuVolume(this.gpu, this.grid, { modality: 'MR', ...header });
     const placement = { first: this.first, size: this.shown, slice: this.slice, gain };
-    kernel.run({ ...bindings, placement, picture: this.volumes[name].texture }, this.shown);
+    kernel.run({ ...bindings, placement, picture: this.volume(name, header).texture }, this.shown);
   }
 }

@@ -65,10 +65,12 @@ export const sense = defineMethod({
   },
   run: (gpu, inputs, params, context) =>
     eachSlice({ gpu, inputs, params, context }, async function* (scope, slice) {
-      const { maps, notes } = await slice.sensitivities(params);
-      yield { progress: 0, notes };
+      const { maps, notes, chosen } = await slice.sensitivities(params);
+      yield { progress: 0, chosen, notes };
       if (context.watched || context.requested('gFactor')) {
         yield { progress: 0, notes: await drawGFactor(scope, slice, maps) };
+        // A map from an earlier run must not outlive the pattern that it was made for.
+        if (context.watched && context.requested('gFactor')) slice.pictures.volume('gFactor');
       }
       const operator = await slice.encoding.operator(scope, maps);
       const tikhonov = (): number => context.params().tikhonov;

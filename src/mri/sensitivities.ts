@@ -15,10 +15,14 @@ export interface Sensitivities {
   /** A complex image for each coil. */
   maps: DeviceBuffer;
   notes: Note[];
+  chosen: { crop: number };
 }
 
 /** A volume has far more patches than a plane, so a smaller block gives as many as are needed. */
 const SOLID_SHARE = 2 / 3;
+
+/** The eigenvalues of a regridded centre dip inside the body, so other scans are not cropped. */
+const CARTESIAN_CROP = 0.8;
 
 async function refine(
   gpu: Gpu,
@@ -44,8 +48,9 @@ export async function estimateSensitivities(
   gpu: Gpu,
   acquisition: Acquisition,
   encoding: Encoding,
-  { calibration: side, subspaceThreshold, crop }: MapParams,
+  { calibration: side, subspaceThreshold, crop: givenCrop }: MapParams,
 ): Promise<Sensitivities> {
+  const crop = givenCrop ?? (acquisition.sampling.cartesian ? CARTESIAN_CROP : 0);
   if (encoding.coils === 1) {
     const size: Vec3 = [1, 1, 1];
     const uniform = {
@@ -54,7 +59,7 @@ export async function estimateSensitivities(
       eigenvalues: Float32Array.of(1),
       rank: 1,
     };
-    return { maps: await refine(gpu, encoding, uniform, crop), notes: [] };
+    return { maps: await refine(gpu, encoding, uniform, crop), notes: [], chosen: { crop } };
   }
   const most = capped(encoding.size, side, Math.ceil(SOLID_SHARE * side));
   const calibration = await calibrationOf(gpu, acquisition, most);
@@ -62,5 +67,5 @@ export async function estimateSensitivities(
   const text =
     `The sensitivity maps come from the central ${formatSize(calibration.size.filter((n) => n > 1))} ` +
     `samples, in which ESPIRiT finds ${coarse.rank} kernels of signal.`;
-  return { maps: await refine(gpu, encoding, coarse, crop), notes: [info(text)] };
+  return { maps: await refine(gpu, encoding, coarse, crop), notes: [info(text)], chosen: { crop } };
 }

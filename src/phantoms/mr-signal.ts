@@ -59,7 +59,7 @@ function shapeSpectrum({ radii, turnDeg = 0 }: Tissue, [x, y, z]: Vec3, solid: b
 }
 
 /** Each sensitivity is a sum of these waves, so a coil's k-space is a sum of shifted exact spectra. */
-const WAVES = pointsOf([3, 3, 1]).map((point) => scale(subtract(point, [1, 1, 0]), 0.5));
+const WAVES = pointsOf([3, 3, 1]).map((point) => scale(subtract(point, [1, 1, 0]), 0.7));
 
 /** For each wave, its amount in each coil of a ring. A coil is brightest nearby, and twists the phase. */
 function waveAmounts(coils: number): Float64Array[] {
@@ -67,8 +67,8 @@ function waveAmounts(coils: number): Float64Array[] {
     Float64Array.from({ length: 2 * coils }, (_, i) => {
       if (coils === 1) return Number(i === 0 && dot(wave, wave) === 0);
       const angle = (2 * Math.PI * (i >> 1)) / coils;
-      const place: Vec3 = [0.75 * Math.cos(angle), 0.75 * Math.sin(angle), 0];
-      const strength = product(vec3((axis) => (wave[axis] === 0 ? 1 : 0.4 + 0.3 * wave[axis])));
+      const place: Vec3 = [0.45 * Math.cos(angle), 0.45 * Math.sin(angle), 0];
+      const strength = product(vec3((axis) => (wave[axis] === 0 ? 0.8 : 0.33 + 0.2 * wave[axis])));
       const phase = angle - 2 * Math.PI * dot(wave, place);
       return ((i % 2 ? Math.sin : Math.cos)(phase) * strength) / Math.sqrt(coils);
     }),
@@ -169,9 +169,9 @@ function readoutsOf(
   );
 }
 
-/** Evenly spaced spokes for an image of `side` pixels, each oversampled twice. */
-export const radialReadouts = (side: number, spokes: number): Vec3[][] =>
-  readoutsOf(spokes, 2 * side, (spoke, along) => [(along - 0.5) * side, spoke / 2]);
+/** Evenly spaced spokes for an image of `side` pixels. */
+export const radialReadouts = (side: number, spokes: number, oversampling = 2): Vec3[][] =>
+  readoutsOf(spokes, oversampling * side, (spoke, along) => [(along - 0.5) * side, spoke / 2]);
 
 /** Archimedean spirals that together just meet the Nyquist limit. */
 export const spiralReadouts = (side: number, interleaves: number): Vec3[][] =>

@@ -35,6 +35,7 @@ const headerSchema = z.object({
 });
 
 export type Header = z.output<typeof headerSchema>;
+export type Encoding = Header['encoding'][number];
 
 export function parseHeader(xml: Dataset): Header {
   const parser = new XMLParser({
@@ -135,4 +136,18 @@ export function keptSamples({ head, data }: Readout, coil: number): Float32Array
     2 * (start + head.discard_pre),
     2 * (start + head.number_of_samples - head.discard_post),
   );
+}
+
+export const vectorOf = ({ x, y, z }: Record<'x' | 'y' | 'z', number>): Vec3 => [x, y, z];
+
+export function groupedBy(
+  readouts: Readout[],
+  keyOf: (head: Readout['head']) => number,
+): Readout[][] {
+  const groups = new Map<number, Readout[]>();
+  for (const readout of readouts) {
+    const key = keyOf(readout.head);
+    if (!groups.get(key)?.push(readout)) groups.set(key, [readout]);
+  }
+  return [...groups].sort(([a], [b]) => a - b).map(([, group]) => group);
 }

@@ -1,0 +1,44 @@
+import { useEffect, type ReactNode } from 'react';
+import { create } from 'zustand';
+import { ChoiceControl } from '../controls/simple-controls';
+import { setupOf, useResult, useTasks } from '../methods/setup';
+import { useDataset } from '../state/engine';
+import { compareImages, removeLayer } from '../viewer/view-state';
+
+/** The further outputs of the MRI methods. */
+const COMPANIONS = {
+  kSpace: 'k-space',
+  gFactor: 'g-factor',
+  fat: 'Fat',
+  fatFraction: 'Fat fraction',
+  fieldMap: 'Field map',
+};
+
+const useBeside = create<string>(() => 'kSpace');
+
+/** Shows k-space, or another output, next to the image. */
+export function MriTools(): ReactNode {
+  const { outputs } = setupOf('mri', useTasks());
+  const wanted = useBeside();
+  const image = useResult('mri')?.id;
+  const companion = useDataset(outputs[wanted])?.id;
+
+  useEffect(() => {
+    if (image && companion) compareImages(image, companion, 'sideBySide', false);
+  }, [image, companion]);
+
+  if (!image) return null;
+  const offered = Object.entries(COMPANIONS).filter(([name]) => name in outputs);
+  return (
+    <ChoiceControl
+      label="Show beside"
+      help="k-space is shown on a logarithmic scale, with the samples that were not taken black."
+      options={{ none: 'Nothing', ...Object.fromEntries(offered) }}
+      value={companion ? wanted : 'none'}
+      onChange={(name) => {
+        if (companion) removeLayer(companion);
+        useBeside.setState(name, true);
+      }}
+    />
+  );
+}
