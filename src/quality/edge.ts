@@ -1,7 +1,6 @@
 import { InputError } from '../core/errors';
 import { quantile } from '../core/samples';
-import { leastSquares } from './least-squares';
-import { meanOf, type Patch } from './patch';
+import { leastSquares, meanOf, type Patch } from './patch';
 
 type Point = readonly [xMm: number, yMm: number];
 

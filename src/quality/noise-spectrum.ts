@@ -1,6 +1,5 @@
 import { InputError } from '../core/errors';
-import { leastSquares } from './least-squares';
-import { pixelsOf, type Curve, type Patch } from './patch';
+import { leastSquares, pixelsOf, type Curve, type Patch } from './patch';
 
 const LEAST_SIDE = 8;
 const MOST_SIDE = 64;

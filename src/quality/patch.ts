@@ -1,3 +1,4 @@
+import { Matrix, solve } from 'ml-matrix';
 import { InputError } from '../core/errors';
 
 /** A rectangle of one slice of an image, with no interpolation. Pixels outside the region are NaN. */
@@ -30,6 +31,10 @@ export function pixelsOf({ width, spacingMm, values }: Patch): Pixel[] {
 
 export const meanOf = (values: readonly number[]): number =>
   values.reduce((a, b) => a + b, 0) / values.length;
+
+/** The coefficients that best give `targets` from the terms in each of `rows`. */
+export const leastSquares = (rows: number[][], targets: number[]): number[] =>
+  solve(rows, Matrix.columnVector(targets), true).to1DArray();
 
 /** The mean and the sample standard deviation. */
 export function statisticsOf(patch: Patch): { mean: number; deviation: number } {
