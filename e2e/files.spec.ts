@@ -53,7 +53,7 @@ test('a zip at an address offers its series, and one is saved as DICOM', async (
 
   await openStudy();
   await expect(page.getByRole('checkbox', { name: /6 × 4 × 3/ })).toBeChecked();
-  await button(page, 'Cancel').click();
+  await button(page.getByRole('dialog'), 'Cancel').click();
   await expect(page.getByRole('dialog')).toBeHidden();
   await expect(datasets(page)).toHaveCount(0);
 

@@ -67,7 +67,7 @@ export const zipped = (files) =>
 /** One small file of each format and compression, by name. */
 export async function examples() {
   const volume = makeVolume(plainGrid([COLUMNS, ROWS, 1]), VALUES);
-  const plain = slice(0, undefined, { pixels: WORDS });
+  const plain = () => slice(0, undefined, { pixels: WORDS });
   const packed = async (name, syntax, encode, samples = WORDS) => {
     const bits = 8 * samples.BYTES_PER_ELEMENT;
     const stored = { BitsAllocated: bits, BitsStored: bits, PixelRepresentation: Number(bits > 8) };
@@ -88,8 +88,8 @@ export async function examples() {
     packed('htj2k.dcm', '4.201', encoders.encodeHtj2k),
   ]);
   return Object.assign({}, ...parts, {
-    'plain.dcm': plain,
-    'deflated.dcm': deflated(plain),
+    'plain.dcm': plain(),
+    'deflated.dcm': deflated(plain()),
     'a.png': encodePng({ width: COLUMNS, height: ROWS, channels: 1, data: VALUES }),
     'a.jpg': await encoders.encodeJpeg(VALUES, COLUMNS, ROWS),
     'zarr.zip': zipped(omeZarr('a.zarr', [{ shape: [1, ROWS, COLUMNS], data: bytesOf(VALUES) }])),
