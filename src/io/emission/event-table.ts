@@ -12,16 +12,21 @@ import { info, warning } from '../../core/note';
 import type { Samples } from '../../core/samples';
 import { vec3, type Vec3 } from '../../core/vec';
 import { makeVolume } from '../../core/volume';
-import { latin1, readStart } from '../binary';
 import type { Source } from '../files';
-import { readNpy, writeNpy } from '../formats/npy';
+import { readNpy, readNpyHeader, writeNpy } from '../formats/npy';
 import type { ReadOptions } from '../importer';
 
 /** Where each column goes in an event: x1, y1, z1, x2, y2, z2, t1 − t2, timing resolution. */
 const PLACES = [0, 1, 2, 4, 5, 6, 3, 7];
 
 /** No image is a hundred rows high and so few columns wide. */
-const TABLE_SHAPE = /shape['"]\s*:\s*\(\d{3,}, *[678]\)/;
+async function isTable({ blob }: Source): Promise<boolean> {
+  const { extents, type } = await readNpyHeader(blob);
+  const [rows, columns] = extents;
+  return (
+    extents.length === 2 && rows >= 100 && columns >= 6 && columns <= 8 && type.startsWith('float')
+  );
+}
 
 /** With more different z than this, the ends do not lie on separate rings. */
 const MAX_RINGS = 1024;
@@ -89,7 +94,7 @@ export async function readEventTable(
   source: Source,
   { onNote, onProgress }: ReadOptions,
 ): Promise<EventList | undefined> {
-  if (!TABLE_SHAPE.test(latin1(await readStart(source.blob, 256)))) return undefined;
+  if (!(await isTable(source).catch(() => false))) return undefined;
   const { grid, data: table } = await readNpy(source, { onProgress });
   const [columns] = grid.size;
   const faulty = table.findIndex((value) => !Number.isFinite(value));

@@ -1,0 +1,62 @@
+import { eventCount, type Emission } from '../core/emission';
+import { InputError } from '../core/errors';
+import type { Grid } from '../core/grid';
+import { clamp } from '../core/vec';
+import type { Gpu } from '../gpu/gpu';
+import type { GpuVolume } from '../gpu/volume';
+import type { PoissonProblem } from '../solvers/em';
+import { binnedModel, type Corrections } from './binned-model';
+import { eventModel } from './event-model';
+import { fieldMask, fieldOf, volumeOf } from './field';
+import type { Setup } from './setup';
+import type { Preparing } from './steps';
+
+export interface EmissionInputs extends Corrections {
+  data: Emission;
+  attenuation?: GpuVolume;
+  sensitivity?: GpuVolume;
+}
+
+const MAX_DEFAULT_SUBSETS = 12;
+const VIEWS_A_SUBSET = 8;
+
+/** A voxel that no event of a subset crosses goes to zero for good, so each should meet many. */
+const CROSSINGS_A_SUBSET = 8;
+
+/** The views or events that subsets are made of. */
+export function itemsOf(data: Emission): number {
+  if (data.form === 'events') return eventCount(data);
+  return data.form === 'spect' ? data.geometry.anglesDeg.length : data.geometry.views;
+}
+
+export function countsOf(data: Emission): number {
+  if (data.form === 'events') return eventCount(data);
+  return data.counts.reduce((sum, count) => (count > 0 && count < Infinity ? sum + count : sum), 0);
+}
+
+export function defaultSubsets(data: Emission, grid: Grid): number {
+  const field = fieldOf(data);
+  const crossings = (itemsOf(data) * field.radiusMm * grid.spacingMm[0] ** 2) / volumeOf(field);
+  const subsets =
+    data.form === 'events' ? crossings / CROSSINGS_A_SUBSET : itemsOf(data) / VIEWS_A_SUBSET;
+  return clamp(Math.floor(subsets), 1, MAX_DEFAULT_SUBSETS);
+}
+
+/** Any emission data, with its corrections, as the one problem that the EM solver takes. */
+export async function* emissionProblem(
+  gpu: Gpu,
+  inputs: EmissionInputs,
+  setup: Setup,
+): Preparing<PoissonProblem> {
+  const { data } = inputs;
+  if (inputs.sensitivity && data.form !== 'events') {
+    throw new InputError('A sensitivity image is only for lists of events.');
+  }
+  if ([inputs.normalisation, inputs.randoms, inputs.scatter].includes(data)) {
+    throw new InputError('The counts cannot be their own normalisation, randoms or scatter.');
+  }
+  const model = yield* data.form === 'events'
+    ? eventModel(gpu, data, inputs, setup)
+    : binnedModel(gpu, data, inputs, setup);
+  return { ...model, support: await fieldMask(gpu, fieldOf(data), setup.grid) };
+}
