@@ -138,7 +138,8 @@ export const nema = defineMethod({
       integer: false,
     }),
   }),
-  async *run(gpu, { image }, { ratio, turn, centre = [...centreOf(image.grid)] }) {
+  async *run(gpu, { image }, { ratio, turn, centre: given }) {
+    const centre = given ?? centreOf(image.grid);
     const { labels, ...figures } = measure(await downloadVolume(gpu, image), centre, ratio, turn);
     const regions = uploadVolume(
       gpu,

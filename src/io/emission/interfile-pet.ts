@@ -7,6 +7,7 @@ import type { ReadOptions } from '../importer';
 import type { HeaderEntries, InterfileHeader } from './interfile-header';
 import { readPlacement } from './patient-position';
 
+const MAX_SPAN = 4096;
 const FLIGHT_BIN = 'size of unmashed TOF time bins (ps)';
 
 /** A view that sums several of the scanner's own lies at their mean angle. */
@@ -25,6 +26,10 @@ function readSegments(header: InterfileHeader, planeAxis: number): Segment[] {
   }
   if (!planes.every((extent) => Number.isInteger(extent) && extent > 0)) {
     throw new InputError(`its segments have impossible numbers of planes, ${planes.join(', ')}`);
+  }
+  const spans = least.map((low, index) => most[index] - low);
+  if (!spans.every((span) => Number.isInteger(span) && span >= 0 && span < MAX_SPAN)) {
+    throw new InputError('its segments have impossible ring differences');
   }
   return planes.map((extent, index) => ({
     minDifference: least[index],

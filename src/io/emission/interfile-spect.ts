@@ -34,7 +34,8 @@ export async function readCameraViews(
   const counts = asFloat32(await header.readData([columns, rows, views], options));
   const turn = header.word('direction of rotation') === 'ccw' ? -1 : 1;
   const stepDeg = (turn * header.positive('extent of rotation')) / views;
-  const firstDeg = header.number('start angle', 0);
+  // As STIR has it, the start angle counts anticlockwise from the side of +y.
+  const firstDeg = 180 - header.number('start angle', 0);
   const [low, high] = ['lower', 'upper'].map((end) =>
     header.number(`energy window ${end} level`, 0),
   );
@@ -69,7 +70,7 @@ export function cameraEntries(geometry: CameraGeometry): HeaderEntries {
     '!extent of rotation': Math.abs(stepDeg) * anglesDeg.length,
     '!process status': 'acquired',
     '!direction of rotation': stepDeg < 0 ? 'CCW' : 'CW',
-    'start angle': anglesDeg[0],
+    'start angle': 180 - anglesDeg[0],
     ...(circular
       ? { orbit: 'circular', radius: radiiMm[0] }
       : { orbit: 'non-circular', radii: radiiMm }),

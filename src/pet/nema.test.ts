@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { nemaPhantom } from '../phantoms/nema';
+import { runMethod, testEngine } from '../testing/engine';
+import { eachVoxel } from '../testing/measure';
+import { activity as cylinder } from './testing/cylinder';
+
+const engine = await testEngine({ minimal: true });
+const { activity } = nemaPhantom(3, 45);
+
+test('the phantom itself has full contrast but for its voxels, an even background and an empty lung', async () => {
+  const { job, regions } = await runMethod(engine, 'nema', { image: activity });
+  const { spheres, lungPercent } = job.report.nema;
+  for (const { diameterMm, contrastPercent, variabilityPercent } of spheres) {
+    // A voxel of 3 mm blurs the rim, and so takes about 2.5 mm / diameter of the contrast.
+    expect(contrastPercent).toBeGreaterThan(100 * (1 - 2.5 / diameterMm));
+    expect(contrastPercent).toBeLessThan(100);
+    expect(variabilityPercent).toBeLessThan(1e-4);
+  }
+  expect(lungPercent).toBe(0);
+  expect(new Set(regions.data)).toEqual(new Set([0, 1, 2, 3]));
+});
+
+test('variability is the spread of the background regions over their mean', async () => {
+  const values = [];
+  eachVoxel(activity, (value, [, , z]) => values.push(value * (1 + (0.1 * z) / 21)));
+  const { job } = await runMethod(engine, 'nema', {
+    image: { ...activity, data: Float32Array.from(values) },
+  });
+  const slices = [-21, -9, 0, 9, 21].map((z) => (0.1 * z) / 21);
+  const spread = Math.sqrt((12 * slices.reduce((sum, offset) => sum + offset ** 2, 0)) / 59);
+  expect(job.report.nema.spheres[0].variabilityPercent).toBeCloseTo(100 * spread, 3);
+});
+
+test('an image that does not cover the phantom is refused', async () => {
+  await expect(runMethod(engine, 'nema', { image: cylinder })).rejects.toThrow('does not cover');
+});
