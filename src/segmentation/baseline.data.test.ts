@@ -3,17 +3,35 @@ import { openPath } from '../testing/cli';
 import { runMethod, testEngine } from '../testing/engine';
 import { dataPath } from '../testing/files';
 import { mean } from '../testing/measure';
-import { CASES, dice, seedsMm } from './testing/cases';
+import { CASES, dice, HELD_OUT, seedsMm } from './testing/cases';
 
 const engine = await testEngine({ minimal: true });
 
-test('the seeds alone give a mean Dice of 0.78 on the eight baseline cases', async () => {
-  const scores = [];
-  for (const { scan, values, seeds } of CASES) {
-    const [image, reference] = await Promise.all(scan.map((path) => openPath(dataPath(path))));
-    const seed = seedsMm(image.grid, seeds);
-    const { mask } = await runMethod(engine, 'adaptive', { image }, { seed });
-    scores.push(dice(mask, reference, values));
+async function score({ name, scan, values, seeds }, method = 'adaptive', params = {}) {
+  const [image, reference] = await Promise.all(scan.map((path) => openPath(dataPath(path))));
+  const seed = seedsMm(image.grid, seeds);
+  const { mask, job } = await runMethod(engine, method, { image }, { seed, ...params });
+  expect(job.report.converged).toBe(true);
+  console.log(
+    name,
+    method,
+    dice(mask, reference, values).toFixed(3),
+    job.report.iterations,
+    job.seconds.toFixed(1),
+  );
+  return dice(mask, reference, values);
+}
+
+test('the eight baseline cases reach a mean Dice of 0.78 from their seeds, and 0.84 tuned', async () => {
+  const [byDefault, tuned] = [[], []];
+  for (const each of CASES) {
+    byDefault.push(await score(each));
+    tuned.push(each.tuned ? await score(each, ...each.tuned) : byDefault.at(-1));
   }
-  expect(mean(scores)).toBeGreaterThan(0.78);
-}, 240_000);
+  expect(mean(byDefault)).toBeGreaterThan(0.78);
+  expect(mean(tuned)).toBeGreaterThan(0.84);
+}, 400_000);
+
+test.each(HELD_OUT)('the default finds the $name', async (each) => {
+  expect(await score(each)).toBeGreaterThan(0.75);
+});

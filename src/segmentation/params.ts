@@ -36,6 +36,19 @@ export const curvature = (initial: number): z.ZodDefault<z.ZodNumber> =>
     live: true,
   });
 
+export const stillness = (initial: number): z.ZodDefault<z.ZodNumber> =>
+  quantity({
+    label: 'Stop below',
+    help: 'The contour has converged when its mean speed is below this.',
+    unit: '× full speed',
+    min: 1e-5,
+    max: 0.1,
+    logarithmic: true,
+    initial,
+    advanced: true,
+    live: true,
+  });
+
 /** What every level-set method has after its own parameters. */
 export const evolutionParams = {
   preview: toggle({
@@ -60,17 +73,7 @@ export const evolutionParams = {
     max: 100,
     advanced: true,
   }),
-  stillness: quantity({
-    label: 'Stop below',
-    help: 'The contour has converged when its mean speed is below this.',
-    unit: '× full speed',
-    min: 1e-5,
-    max: 0.1,
-    logarithmic: true,
-    initial: 0.002,
-    advanced: true,
-    live: true,
-  }),
+  stillness: stillness(0.001),
   iterations: count({
     label: 'Iteration limit',
     help: 'Stops a contour that has not converged by then.',

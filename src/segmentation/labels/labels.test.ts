@@ -110,7 +110,8 @@ describe('edits', () => {
 describe('the table', async () => {
   const { gpu } = await testEngine({ minimal: true });
   const fine = centredGrid([45, 45, 29], [0.8, 0.8, 1.25]);
-  const ballAt = (centre, value = 1) => maskOf(fine, (point) => value * inBall(point, centre, 12.01));
+  const ballAt = (centre, value = 1) =>
+    maskOf(fine, (point) => value * inBall(point, centre, 12.01));
 
   test('gives the size of a ball, and the statistics of a ramp within it', async () => {
     const image = uploadVolume(

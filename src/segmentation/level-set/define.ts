@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { InputError } from '../../core/errors';
 import { formatNumber } from '../../core/format';
 import { info } from '../../core/note';
 import type { Gpu } from '../../gpu/gpu';
@@ -92,6 +93,11 @@ export function defineLevelSetMethod<Schema extends z.ZodObject>({
       };
       const levelSet = await LevelSet.create(gpu, { ...scene, ...textures, terms });
       const census = await levelSet.census(feature.axis);
+      if (census.volume === 0) {
+        throw new InputError(
+          'The contour would start wholly within the barrier or a locked label.',
+        );
+      }
       const speed = model(census, params);
 
       const outputs: Record<string, GpuVolume> = { mask };
@@ -109,6 +115,7 @@ export function defineLevelSetMethod<Schema extends z.ZodObject>({
         census,
         params: () => context.params() as Params,
         watched: context.watched,
+        slowToDraw: gpu.device.info.software,
       });
     },
   });

@@ -23,6 +23,8 @@ export interface Evolution<Params> {
   census: Census;
   params(): Params;
   watched: boolean;
+  /** Drawing takes as long as a round, so only a few are shown. */
+  slowToDraw: boolean;
 }
 
 type FittedForces = Forces & { speed: FittedSpeed };
@@ -88,7 +90,7 @@ function closingNotes(forces: FittedForces, census: Census, converged: boolean):
 export async function* evolve<Params extends EvolutionParams>(
   evolution: Evolution<Params>,
 ): AsyncGenerator<Step> {
-  const { levelSet, dimensions, watched } = evolution;
+  const { levelSet, dimensions, watched, slowToDraw } = evolution;
   const pace = createPacer();
   let { census } = evolution;
   let params = evolution.params();
@@ -105,7 +107,7 @@ export async function* evolve<Params extends EvolutionParams>(
       }
       const { timeMm } = levelSet;
       levelSet.advance(forces);
-      if (watched || round === rounds) {
+      if ((watched && !slowToDraw) || round === rounds) {
         yield {
           progress,
           chosen: forces.speed.chosen,

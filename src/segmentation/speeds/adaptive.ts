@@ -4,7 +4,7 @@ import { quantity } from '../../method/params';
 import { mapped, quantileOf, robustMoments, totalOf, type Distribution } from '../distribution';
 import { defineLevelSetMethod } from '../level-set/define';
 import type { SpeedModel } from '../level-set/evolve';
-import { curvature, evolutionParams, seed } from '../params';
+import { curvature, evolutionParams, seed, stillness } from '../params';
 import { describeWindow } from './window';
 
 const params = z.strictObject({
@@ -19,7 +19,7 @@ const params = z.strictObject({
     initial: 1,
     live: true,
   }),
-  curvature: curvature(0.28),
+  curvature: curvature(0.33),
   edge: quantity({
     label: 'Edge position',
     help: 'Where on a blurred edge the contour stops: 0.5 is half way to what lies beyond.',
@@ -30,6 +30,8 @@ const params = z.strictObject({
     live: true,
   }),
   ...evolutionParams,
+  // What still creeps once the body of the object is filled is most often a leak.
+  stillness: stillness(0.004),
 });
 
 /** The object's own variation, in standard deviations. Much more would feed on what it lets in. */
