@@ -5,11 +5,16 @@
 //   otherwise: f += the sum of p times the length of the view's rays in the voxel, which is close
 //              to the adjoint of the forward projector.
 //
-// One thread for each column of DEPTH voxels along z, held in registers while the views go by.
+// One thread for each run of voxels along z, or along y in a thin volume. The run is held in
+// registers while the views go by.
 
 import package::gpu::sample::sampleLayer;
 import super::rays::{fanCosine, pixelOf, rays};
-import constants::{DEPTH, GROUP_Z};
+import constants::GROUP_Z;
+
+const RUN = 8;
+@if(THIN) const ALONG = vec3u(0, 1, 0);
+@if(!THIN) const ALONG = vec3u(0, 0, 1);
 
 struct Params {
   firstSlice: u32,
@@ -41,20 +46,20 @@ fn rayLengthMm(toFlat: mat3x4f, voxel: vec3f) -> f32 {
 @compute @workgroup_size(2, 16, GROUP_Z)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let size = textureDimensions(volume);
-  let first = vec3u(id.xy, params.firstSlice + id.z * DEPTH);
+  let first = id * (1 + (RUN - 1) * ALONG) + vec3u(0, 0, params.firstSlice);
   if (any(first >= size)) {
     return;
   }
   let perPixel = 1 / vec2f(textureDimensions(lines));
-  var sums: array<f32, DEPTH>;
-  var counts: array<f32, DEPTH>;
+  var sums: array<f32, RUN>;
+  var counts: array<f32, RUN>;
   for (var view = 0u; view < rays.count; view++) {
     let toFlat = rays.views[view].toFlat;
     let start = vec4f(vec3f(first), 1) * toFlat;
-    let step = vec3f(toFlat[0].z, toFlat[1].z, toFlat[2].z);
+    let step = vec4f(vec3f(ALONG), 0) * toFlat;
     @if(MEAN) let weight = 1.0;
-    @else let weight = rayLengthMm(toFlat, vec3f(first) + vec3f(0, 0, f32(DEPTH - 1) / 2));
-    for (var k = 0u; k < DEPTH; k++) {
+    @else let weight = rayLengthMm(toFlat, vec3f(first) + vec3f(ALONG) * (RUN - 1) / 2);
+    for (var k = 0u; k < RUN; k++) {
       let projected = start + f32(k) * step;
       let unit = (pixelOf(projected.xy * (1 / max(projected.z, 1e-6))) + 0.5) * perPixel;
       let seen = f32(max(abs(unit.x - 0.5), abs(unit.y - 0.5)) <= 0.5);
@@ -63,9 +68,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
   }
 
-  for (var k = 0u; k < DEPTH; k++) {
-    let voxel = vec3u(first.xy, first.z + k);
-    if (voxel.z < size.z) {
+  for (var k = 0u; k < RUN; k++) {
+    let voxel = first + k * ALONG;
+    if (all(voxel < size)) {
       var value = sums[k];
       @if(MEAN) value /= max(counts[k], 1);
       if (params.adding == 1) {

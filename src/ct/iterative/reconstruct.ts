@@ -28,7 +28,8 @@ export interface ScanProblem extends Problem {
   domain: Domain;
   /** The object's mean attenuation, roughly, per mm. */
   attenuation: number;
-  /** The standard deviation of a line integral through it. */
+  /** A line integral through it, and the standard deviation of its noise. */
+  typicalLine: number;
   noise: number;
 }
 
@@ -119,6 +120,7 @@ export async function* reconstructIteratively(
     support: mask && (await supportOn(gpu, mask, domain.grid)),
     domain,
     attenuation: survey.typicalLine / (1.5 * domain.radiusMm),
+    typicalLine: survey.typicalLine,
     noise: survey.noise / Math.sqrt(across * up),
   };
 

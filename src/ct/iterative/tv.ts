@@ -17,20 +17,22 @@ import {
 import { reconstructIteratively, type ScanProblem } from './reconstruct';
 import { subsetCount } from './sart';
 
-/** Both are fitted to the least RMS error on ellipsoid phantoms, over noise levels and voxel sizes. */
+/** These two give the least RMS error on ellipsoid phantoms, over noise levels and voxel sizes. */
 const WEIGHT_PER_ERROR = 1.2;
 const EDGE_ERROR_VOXELS = 0.5;
+/** Beam hardening and scatter bend every view alike, by about this share of a line integral. */
+const SYSTEMATIC_SHARE = 0.0015;
 
 /**
- * The weight, per mm, that balances the error in one correction of SART. That is the error of a
- * ray over its length, averaged over the views. A ray errs by its noise, and by what voxels miss
- * of an edge.
+ * The weight, per mm, that balances the error in one correction of SART: that of a ray, over its
+ * length. Noise, and what voxels miss of an edge, average out over the views.
  */
-function automaticWeight({ domain, attenuation, noise }: ScanProblem): number {
+function automaticWeight({ domain, attenuation, typicalLine, noise }: ScanProblem): number {
   const { size, spacingMm } = domain.grid;
-  const rayError = Math.hypot(noise, EDGE_ERROR_VOXELS * attenuation * spacingMm[0]);
+  const ofOneView = Math.hypot(noise, EDGE_ERROR_VOXELS * attenuation * spacingMm[0]);
+  const random = ofOneView / Math.sqrt(domain.geometry.anglesDeg.length);
   const rayLengthMm = Math.sqrt(size[0] * spacingMm[0] * size[1] * spacingMm[1]);
-  return (WEIGHT_PER_ERROR * rayError) / rayLengthMm / Math.sqrt(domain.geometry.anglesDeg.length);
+  return (WEIGHT_PER_ERROR * Math.hypot(random, SYSTEMATIC_SHARE * typicalLine)) / rayLengthMm;
 }
 
 export const tv = defineMethod({

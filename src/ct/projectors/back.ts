@@ -5,6 +5,9 @@ import { workLimit } from '../../solvers/operator';
 import type { Adjoint } from './adjoint';
 import { rayFlags } from './rays';
 
+/** The voxels of one thread, as in the shader. */
+const RUN = 8;
+
 /**
  * The voxel-driven backprojector. Its `sum` is close to the adjoint of the forward projector. Its
  * `mean` is that over the sum for ones, and takes one block of rays.
@@ -15,12 +18,13 @@ export async function createBackprojection(
   [width, height, depth]: Vec3,
   kind: 'sum' | 'mean',
 ): Promise<Adjoint> {
-  const constants = { DEPTH: depth < 8 ? 1 : 8, GROUP_Z: depth < 32 ? 1 : 4 };
+  const thin = depth < RUN;
+  const constants = { GROUP_Z: depth < 32 ? 1 : 4 };
   const kernel = await gpu.kernel('ct/projectors/back', {
-    flags: { ...rayFlags(geometry), MEAN: kind === 'mean', ONE_ROW: geometry.rows === 1 },
+    flags: { ...rayFlags(geometry), THIN: thin, MEAN: kind === 'mean', ONE_ROW: geometry.rows === 1 },
     constants,
   });
-  const groupSlices = constants.DEPTH * constants.GROUP_Z;
+  const groupSlices = thin ? 1 : RUN * constants.GROUP_Z;
   return function* (blocks, lines, volume) {
     for (const [part, rays] of blocks.entries()) {
       const sliceCost = width * height * rays.count;
@@ -33,7 +37,7 @@ export async function createBackprojection(
           lines: lines[part],
           volume,
         };
-        kernel.run(bindings, [width, height, slices / constants.DEPTH]);
+        kernel.run(bindings, thin ? [width, height / RUN, slices] : [width, height, slices / RUN]);
         yield slices * sliceCost;
       }
     }
