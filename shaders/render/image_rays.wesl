@@ -72,12 +72,13 @@ fn outwardAt(ray: Ray, track: Track, sample: f32) -> vec3f {
 // The share of the space above a surface that holds nothing, from a spiral of points. It darkens
 // hollows, which shows depth.
 fn openness(point: vec3f, outward: vec3f) -> f32 {
+  let radius = min(0.022 * params.diagonalMm, 0.2 * distance(point, params.eye));
   var blocked = 0.0;
   for (var i = 0; i < OCCLUSION_SAMPLES; i++) {
     let height = 1 - (2 * f32(i) + 1) / OCCLUSION_SAMPLES;
     let turn = GOLDEN_ANGLE * f32(i);
     let spoke = vec3f(vec2f(cos(turn), sin(turn)) * sqrt(1 - height * height), height);
-    let reach = params.diagonalMm * mix(0.004, 0.022, fract(0.618 * f32(i)));
+    let reach = radius * mix(0.2, 1, fract(0.618 * f32(i)));
     let probe = point + reach * (spoke + 1.1 * outward);
     let value = valueAt(vec4f(probe, 1) * params.imageAt.toIndex);
     @if(SURFACE) let solid = step(params.surfaceLevel, value);
@@ -108,6 +109,7 @@ fn castShaded(ray: Ray) -> vec4f {
   var seen = vec4f(0);
   var seenWeight = 0.0;
   var previous = valueAt(indexAt(track, 0));
+  let isCutOpen = materialOf(previous).a > 0;
   var i = 0;
   while (i < ray.count && clear > NEARLY_OPAQUE) {
     let run = runAt(image, imageBricks, track, i);
@@ -138,7 +140,8 @@ fn castShaded(ray: Ray) -> vec4f {
         let sample = f32(i) - segment.back;
         // Where the image is cut open, the cut is lit as a flat face.
         let depth = sample * params.stepMm / max(params.stepMm, params.opacityMm);
-        let blended = mix(ray.face, outwardAt(ray, track, sample), smoothstep(1.5, 4, depth));
+        let flatness = f32(isCutOpen) * (1 - smoothstep(1.5, 4, depth));
+        let blended = mix(outwardAt(ray, track, sample), ray.face, flatness);
         let outward = normalize(blended + 1e-6);
         colour += weight * lit(segment.colour, outward, ray, sample);
         seen += weight * vec4f(outward, sample);

@@ -110,6 +110,14 @@ test('a finer grid shares a space, and a small box or a distant image does not',
   expect(shareSpace(grid, centredGrid([50, 50, 50], [4, 4, 4], [0, 0, 300]))).toBe(false);
 });
 
+test('a mask is told from an image of whole numbers', () => {
+  const isDiscrete = (valueAt) =>
+    statisticsOf(Float32Array.from({ length: 1000 }, (_, i) => valueAt(i)), { components: 1 }).discrete;
+  expect(isDiscrete((i) => (i < 900 ? 0 : i < 950 ? 4 : 2035))).toBe(true);
+  expect(isDiscrete((i) => Math.max(0, i - 750))).toBe(false);
+  expect(isDiscrete((i) => (i < 900 ? 0 : 0.5))).toBe(false);
+});
+
 test('the automatic window suits CT, sparse and blank images', () => {
   const windowOf = (valueAt, header = {}) =>
     statisticsOf(Float32Array.from({ length: 10_000 }, (_, i) => valueAt(i)).sort(), header).window;

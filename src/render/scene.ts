@@ -25,6 +25,8 @@ const layerSchema = z.object({
   /** The window follows the image's values as they change. */
   autoWindow: z.boolean(),
   colourMap: z.enum(['grey', 'inverse', 'hot', 'ocean', 'spectrum', 'diverging']),
+  /** Overrides the file's word on whether the values are labels. Most formats have none. */
+  asLabels: z.boolean().optional(),
   labelStyle: z.enum(['both', 'fill', 'outline']),
   hiddenLabels: z.array(z.number()),
 });

@@ -13,6 +13,8 @@ export interface Statistics {
   span: ValueWindow;
   /** The values are in Hounsfield units, or look it. */
   hounsfield: boolean;
+  /** The values are a few whole numbers on a background of zero, as labels are. */
+  discrete: boolean;
 }
 
 export const CT_WINDOWS = {
@@ -23,6 +25,7 @@ export const CT_WINDOWS = {
 } as const satisfies Record<string, ValueWindow>;
 
 const BINS = 128;
+const MOST_LABELS = 100;
 const AIR_HU = -1024;
 
 function shareWithin(sorted: Float32Array, [low, high]: ValueWindow): number {
@@ -35,6 +38,11 @@ function looksLikeCt(sorted: Float32Array, { unit, modality }: ImageHeader): boo
   const air = shareWithin(sorted, [-1100, -700]);
   const tissue = shareWithin(sorted, [-150, 150]);
   return air > 0.01 && tissue > 0.05 && shareWithin(sorted, [300, 1100]) < tissue;
+}
+
+function looksLikeLabels(sorted: Float32Array, { unit, components }: ImageHeader): boolean {
+  const few = new Set(sorted).size <= MOST_LABELS && sorted.every(Number.isInteger);
+  return few && !unit && components === 1 && sorted[0] === 0 && shareWithin(sorted, [0, 0]) > 0.3;
 }
 
 /** A range that starts close to zero is made to start there, so that noise in air is black. */
@@ -65,5 +73,6 @@ export function statisticsOf(sorted: Float32Array, header: ImageHeader): Statist
   const tissue = CT_WINDOWS['Soft tissue'];
   const bytes = header.content === 'colour' && least >= 0 && span[1] > 1 && span[1] <= 255;
   const window = hounsfield && shareWithin(sorted, tissue) > 0.05 ? tissue : range;
-  return { window: bytes ? [0, 255] : window, range, histogram, span, hounsfield };
+  const discrete = looksLikeLabels(sorted, header);
+  return { window: bytes ? [0, 255] : window, range, histogram, span, hounsfield, discrete };
 }

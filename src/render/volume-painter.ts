@@ -47,6 +47,8 @@ function paramsOf(
   const { camera, transfer, second } = picture;
   const diagonalMm = norm(sidesMm(grid));
   const voxelMm = Math.min(Math.cbrt(product(grid.spacingMm)), 1.5 * Math.min(...grid.spacingMm));
+  // From inside, walls are near and rays are short.
+  const closeness = camera.lampMm ? 3 : 1;
   const bounds = [...facesOf(grid), ...picture.cuts];
   return {
     eye: camera.eyeMm,
@@ -56,7 +58,7 @@ function paramsOf(
     lampMm: camera.lampMm ?? 1e30,
     bounds,
     boundCount: bounds.length,
-    stepMm: Math.max(Math.min(voxelMm, diagonalMm / 160) / rate, diagonalMm / maxSamples),
+    stepMm: Math.max(Math.min(voxelMm, diagonalMm / 160) / rate, diagonalMm / maxSamples) / closeness,
     opacityMm: diagonalMm * OPACITY_LENGTH,
     diagonalMm,
     transferSpan: [transfer[0].value, transfer[transfer.length - 1].value],

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { cross, dot } from '../../core/vec';
+import { cameraOf } from '../../render/camera';
 import { SLICE_VIEWS, type Scene, type ViewId } from '../../render/scene';
-import { normalOf, type SliceFrame } from '../../render/slice-plane';
+import { along, normalOf, type SliceFrame } from '../../render/slice-plane';
 
 /** Each view has a colour, which its line has in the other views. */
 export const VIEWS: Record<ViewId, { title: string; colour: string }> = {
@@ -13,6 +14,7 @@ export const VIEWS: Record<ViewId, { title: string; colour: string }> = {
 
 /** The lines leave the voxels at the crosshair clear. */
 const GAP_PIXELS = 14;
+const GAZE_PIXELS = 30;
 
 /** Where the two other planes cut this one, with grips that turn them. */
 export function Crosshair({ scene, frame }: { scene: Scene; frame: SliceFrame }): ReactNode {
@@ -44,4 +46,16 @@ export function Crosshair({ scene, frame }: { scene: Scene; frame: SliceFrame })
       </g>
     );
   });
+}
+
+/** The way that the camera looks when it is at the crosshair. */
+export function Gaze({ scene, frame }: { scene: Scene; frame: SliceFrame }): ReactNode {
+  const ahead = along(scene.crosshairMm, cameraOf(scene).forward, GAZE_PIXELS * frame.mmPerPixel);
+  const [[x0, y0], [x1, y1]] = [scene.crosshairMm, ahead].map(frame.toPixel);
+  return (
+    <g stroke={VIEWS.volume.colour} strokeWidth={2}>
+      <line x1={x0} y1={y0} x2={x1} y2={y1} />
+      <circle cx={x0} cy={y0} r={3} />
+    </g>
+  );
 }

@@ -4,14 +4,15 @@ import type { Layer } from '../../render/scene';
 import { isFlat } from '../../render/slice-plane';
 import { overlaps } from '../../render/space';
 import { MenuButton } from '../controls/menu-button';
-import { useDataset, useEngine } from '../state/engine';
+import { engine, useDataset, useEngine } from '../state/engine';
+import { attempt } from '../state/messages';
 import { BlendControls } from './blend-controls';
 import { IconButton } from './icon-button';
 import { LayerControls } from './layer-controls';
 import { MeasurementPanel } from './measurement-panel';
 import { ScanControls } from './scan-controls';
 import { SliceControls } from './slice-controls';
-import { addOverlay, baseGrid, isLabels, removeLayer, updateLayer, useScene } from './view-state';
+import { addOverlay, baseGrid, isLabels, labelLook, removeLayer, updateLayer, useScene } from './view-state';
 import { VolumeControls } from './volume-controls';
 import './panels.css';
 
@@ -62,8 +63,9 @@ function ImageDisplay({ layers }: { layers: Layer[] }): ReactNode {
     layers.findIndex(({ dataset }) => dataset === chosen),
   );
   const layer = layers[order];
-  function add(dataset: string): void {
-    addOverlay(dataset);
+  async function add(dataset: string): Promise<void> {
+    const statistics = await engine.statistics({ dataset });
+    addOverlay(dataset, statistics?.discrete ? labelLook(true) : {});
     choose(dataset);
   }
   if (!header) return null;
@@ -71,7 +73,7 @@ function ImageDisplay({ layers }: { layers: Layer[] }): ReactNode {
     <section aria-label="Display" className="display">
       <div className="heading-line">
         <h2>Display</h2>
-        <OverlayMenu layers={layers} onAdd={add} />
+        <OverlayMenu layers={layers} onAdd={(dataset) => void attempt(() => add(dataset))} />
       </div>
       {(layers.length > 1 || !layer.visible) && (
         <ul className="viewer-list" aria-label="Layers">

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { formatNumber } from '../../core/format';
 import type { ColourMap, Layer } from '../../render/scene';
-import { ChoiceControl } from '../controls/simple-controls';
+import { ChoiceControl, ToggleControl } from '../controls/simple-controls';
 import { useDataset } from '../state/engine';
 import { Cine } from './cine';
 import { useStatistics } from './image-statistics';
 import { ShareControl } from './share-control';
-import { isLabels, updateLayer } from './view-state';
+import { isLabels, labelLook, updateLayer } from './view-state';
 import { WindowControl } from './window-control';
 import { windowHolder } from './windowing';
 
@@ -53,6 +53,7 @@ function ImageLook({ layer, fused }: { layer: Layer; fused: boolean }): ReactNod
 export function LayerControls({ layer, fused }: { layer: Layer; fused: boolean }): ReactNode {
   const { dataset, frame } = layer;
   const { frames = 1, frameIntervalS } = useDataset(dataset)?.image ?? {};
+  const discrete = useStatistics((all) => all[dataset]?.discrete);
   return (
     <>
       {frames > 1 && (
@@ -75,6 +76,14 @@ export function LayerControls({ layer, fused }: { layer: Layer; fused: boolean }
         />
       ) : (
         <ImageLook layer={layer} fused={fused} />
+      )}
+      {(discrete || isLabels(layer)) && (
+        <ToggleControl
+          label="Label map"
+          help="Each value is a region, with a colour of its own."
+          value={isLabels(layer)}
+          onChange={(asLabels) => updateLayer(dataset, labelLook(asLabels))}
+        />
       )}
       {(fused || isLabels(layer)) && (
         <ShareControl

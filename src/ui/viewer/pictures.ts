@@ -15,7 +15,7 @@ import type { Statistics } from '../../render/statistics';
 import { halfOpaqueValue, presetOf, presetPoints } from '../../render/transfer';
 import { engine } from '../state/engine';
 import { visibleViews } from './navigation';
-import { headerOf, isLabels, LABEL_OPACITY, PLAIN_LAYER, useScene } from './view-state';
+import { headerOf, isLabels, labelLook, PLAIN_LAYER, useScene } from './view-state';
 
 /** The layers that a view draws. Side by side, `side` picks one of the two images. */
 export function shownLayers({ layers, blend, linkWindows }: Scene, side = 0): Layer[] {
@@ -48,14 +48,14 @@ export async function sliceThumbnail(
   const scene = useScene.getState();
   const [base] = scene.layers;
   const view = options.view ?? visibleViews().find((each) => each !== 'volume') ?? 'axial';
-  const layer = { ...base, dataset, frame: 0, visible: true };
+  const layer = { ...base, dataset, frame: 0, visible: true, asLabels: undefined };
   const shown = isLabels(layer) ? base.dataset : dataset;
   const window =
     options.window ?? base.window ?? (await engine.statistics({ dataset: shown }))?.window;
   const layers = isLabels(layer)
     ? [
         { ...base, window },
-        { ...PLAIN_LAYER, dataset, opacity: LABEL_OPACITY },
+        { ...PLAIN_LAYER, dataset, ...labelLook(true) },
       ]
     : [{ ...layer, window }];
   return engine.capture(slicePicture(scene, frameOf(scene, view, size), layers), size);

@@ -6,13 +6,13 @@ import type { Layer } from '../../render/scene';
 import { engine, useEngine } from '../state/engine';
 import { useAnswer } from './latest';
 import { useHover } from './tools';
-import { useScene } from './view-state';
+import { isLabels, useScene } from './view-state';
 
 async function valueText(layer: Layer, info: DatasetInfo | undefined, at: Vec3): Promise<string> {
   const [value] = await engine.valuesAt(layer, [at], 'nearest');
   const header = info?.image;
   if (!header || !Number.isFinite(value)) return '';
-  if (header.content === 'labels') {
+  if (isLabels(layer)) {
     const name = header.labels?.find((label) => label.value === value)?.name;
     return value === 0 ? '' : (name ?? `Label ${value}`);
   }

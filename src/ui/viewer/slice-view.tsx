@@ -7,7 +7,7 @@ import type { Layer, Scene, SliceViewId } from '../../render/scene';
 import { frameOf, isFlat, pagingOf, type SliceFrame } from '../../render/slice-plane';
 import { datasetInfo } from '../state/engine';
 import { ColourBar, CornerText, ScaleBar, SideLabels } from './annotations';
-import { Crosshair, VIEWS } from './crosshair';
+import { Crosshair, Gaze, VIEWS } from './crosshair';
 import { MeasurementOverlay } from './measurement-overlay';
 import { toggleMaximised } from './navigation';
 import { Pane } from './pane';
@@ -69,10 +69,11 @@ function Annotations(shown: Shown): ReactNode {
   return (
     <>
       {!flat && <Crosshair scene={scene} frame={frame} />}
+      {!flat && scene.orbit.inside && <Gaze scene={scene} frame={frame} />}
       {!flat && <CornerText size={size} corner="top left" colour={colour} lines={place} />}
       {/* A plain picture says nothing of where the patient is. */}
       {(!flat || header.modality) && <SideLabels {...frame} />}
-      <CornerText size={size} corner="bottom left" lines={[name, image && windowText(image)]} />
+      <CornerText size={size} corner="bottom left" lines={[name, image && !isLabels(image) && windowText(image)]} />
       <ScaleBar {...frame} />
       <Legend {...shown} />
     </>

@@ -2,12 +2,14 @@ import { useId, useState, type ReactNode } from 'react';
 import { clamp } from '../../core/vec';
 import type { TransferPoint, ValueWindow } from '../../render/scene';
 import type { Statistics } from '../../render/statistics';
+import { NumberControl } from '../controls/number-control';
 import { Handle, Histogram, placeOf } from './histogram';
 import { setVolume } from './view-state';
 
 interface EditorProps {
   points: TransferPoint[];
   statistics: Statistics;
+  unit?: string;
 }
 
 /** The area under the transfer function, in its colours. */
@@ -30,7 +32,7 @@ function Curve({ points, span }: { points: TransferPoint[]; span: ValueWindow })
 }
 
 /** Opacity and colour against value, edited as points over the histogram. */
-export function TransferEditor({ points, statistics }: EditorProps): ReactNode {
+export function TransferEditor({ points, statistics, unit }: EditorProps): ReactNode {
   const [chosen, choose] = useState(0);
   const selected = Math.min(chosen, points.length - 1);
   const values = points.map(({ value }) => value);
@@ -98,7 +100,13 @@ export function TransferEditor({ points, statistics }: EditorProps): ReactNode {
           Remove point
         </button>
       </div>
-      <p className="help">Drag a point up for opacity, and across for its value.</p>
+      <NumberControl
+        label="Point at"
+        help="Or drag it across, and up for opacity."
+        unit={unit}
+        value={values[selected]}
+        onChange={(value) => move(selected, value, points[selected].opacity)}
+      />
     </div>
   );
 }

@@ -42,12 +42,13 @@ export const useScene = create<Scene>(() => ({
 export const headerOf = (layer: Pick<Layer, 'dataset'> | undefined): ImageHeader | undefined =>
   datasetInfo(layer?.dataset)?.image;
 
-export const isLabels = (layer: Layer): boolean => headerOf(layer)?.content === 'labels';
+export const isLabels = (layer: Layer): boolean => layer.asLabels ?? headerOf(layer)?.content === 'labels';
 
 /** The grid of the lowest layer, which the crosshair stays in. */
 export const baseGrid = (): Grid | undefined => headerOf(useScene.getState().layers[0])?.grid;
 
-export const LABEL_OPACITY = 0.3;
+const LABEL_OPACITY = 0.3;
+const IMAGE_OPACITY = 0.6;
 
 export const PLAIN_LAYER: Omit<Layer, 'dataset'> = {
   frame: 0,
@@ -70,7 +71,7 @@ function layerFor(dataset: string, role: 'base' | 'overlay'): Layer {
   return {
     ...PLAIN_LAYER,
     dataset,
-    opacity: header.content === 'labels' ? LABEL_OPACITY : 0.6,
+    opacity: header.content === 'labels' ? LABEL_OPACITY : IMAGE_OPACITY,
     window: header.window,
     autoWindow: !header.window,
     colourMap: role === 'overlay' ? 'hot' : grey,
@@ -86,6 +87,15 @@ useScene.subscribe(({ layers, blend }) => {
 
 export function setVolume(changes: Partial<VolumeSettings>): void {
   useScene.setState(({ volume }) => ({ volume: { ...volume, ...changes } }));
+}
+
+/** Label maps go on top, and a blend ends when there are no longer two images. */
+function setLayers(layers: Layer[]): void {
+  const images = layers.filter((layer) => !isLabels(layer));
+  useScene.setState({
+    layers: [...images, ...layers.filter(isLabels)],
+    ...(images.length < 2 && { blend: 'fusion', linkWindows: false }),
+  });
 }
 
 /** The grid that the cameras were last set for. It outlives its dataset. */
@@ -120,7 +130,7 @@ export function showImage(dataset: string): void {
   if (!header) return;
   if (base?.dataset === dataset) return useScene.setState({ scan: undefined });
   const below = headerOf(base)?.grid;
-  if (header.content === 'labels' && below && overlaps(below, header.grid)) addOverlay(dataset);
+  if (isLabels(layerFor(dataset, 'overlay')) && below && overlaps(below, header.grid)) addOverlay(dataset);
   else replaceImages([layerFor(dataset, 'base')]);
 }
 
@@ -130,8 +140,7 @@ export function addOverlay(dataset: string, look: Partial<Layer> = {}): void {
   if (!headerOf({ dataset })) return;
   if (layers.length === 0) showImage(dataset);
   else if (!layers.some((layer) => layer.dataset === dataset)) {
-    const all = [...layers, layerFor(dataset, 'overlay')];
-    useScene.setState({ layers: all.sort((a, b) => Number(isLabels(a)) - Number(isLabels(b))) });
+    setLayers([...layers, { ...layerFor(dataset, 'overlay'), ...look }]);
   }
   useScene.setState({ scan: undefined });
   updateLayer(dataset, { visible: true, ...look });
@@ -171,26 +180,30 @@ export function showScan(dataset: string): void {
 /** A window that is given is set by hand, unless `autoWindow` is given too. */
 export function updateLayer(dataset: string, changes: Partial<Layer>): void {
   const byHand = changes.window && { autoWindow: false };
-  useScene.setState(({ layers }) => ({
-    layers: layers.map((layer) =>
-      layer.dataset === dataset ? { ...layer, ...byHand, ...changes } : layer,
-    ),
-  }));
+  const { layers } = useScene.getState();
+  const changed = layers.map((layer) =>
+    layer.dataset === dataset ? { ...layer, ...byHand, ...changes } : layer,
+  );
+  setLayers(changed);
 }
+
+export const labelLook = (asLabels: boolean): Partial<Layer> => ({
+  asLabels,
+  opacity: asLabels ? LABEL_OPACITY : IMAGE_OPACITY,
+});
 
 export function setWindow(dataset: string, window: ValueWindow): void {
   if (window[1] > window[0]) updateLayer(dataset, { window });
 }
 
 export function removeLayer(dataset: string): void {
-  const { layers, blend } = useScene.getState();
+  const { layers } = useScene.getState();
   const rest = layers.filter((layer) => layer.dataset !== dataset);
-  const paired = rest.filter((layer) => !isLabels(layer)).length > 1;
   if (rest.length === layers.length) return;
   if (rest[0] && rest[0] !== layers[0] && headerOf(rest[0])) {
     rest[0] = layerFor(rest[0].dataset, 'base');
   }
-  useScene.setState({ layers: rest, blend: paired ? blend : 'fusion' });
+  setLayers(rest);
 }
 
 /** Puts a whole scene in place, such as one that was saved. */

@@ -84,7 +84,7 @@ function ModeControls({ header, statistics }: ImageProps): ReactNode {
           onChange={(value) => setVolume({ surfaceLevel: value })}
         />
       ) : (
-        <TransferEditor points={points} statistics={statistics} />
+        <TransferEditor points={points} statistics={statistics} unit={header.unit} />
       )}
     </>
   );

@@ -1,0 +1,36 @@
+import { decode } from 'fast-png';
+import { centreOf } from '../src/core/grid';
+import { openPath } from '../src/testing/cli';
+import { dataPath } from '../src/testing/files';
+import { eachVoxel } from '../src/testing/measure';
+import { clickAt, pixelOf, readout } from './viewer';
+import { button, expect, fromMenu, pick, test, visitEmpty } from './workbench';
+
+test('PET is fused on CT where its values are, inside the tumour’s mask', async ({ page }) => {
+  const paths = ['ct', 'pet', 'ct-tumour'].map((name) =>
+    dataPath(`registration/sarcoma-ct-pet-mr/${name}.nii.gz`),
+  );
+  const pet = await openPath(paths[1]);
+  let hottest = { value: 0, point: centreOf(pet.grid) };
+  eachVoxel(pet, (value, point) => {
+    if (value > hottest.value) hottest = { value, point };
+  });
+
+  await visitEmpty(page);
+  await pick(page, paths);
+  await page.getByRole('button', { name: /^ct\.nii/ }).click();
+  await expect(button(page, 'Bone window'), 'the CT is known by its values').toBeVisible();
+  await fromMenu(page, 'Add overlay', 'pet.nii.gz');
+  await fromMenu(page, 'Add overlay', 'ct-tumour.nii.gz');
+  await expect(page.getByRole('checkbox', { name: 'Label map' })).toBeChecked();
+  await clickAt(page, 'Coronal', hottest.point);
+  await clickAt(page, 'Axial', hottest.point);
+  await expect(readout(page)).toContainText(`· ${Number(hottest.value.toPrecision(4))} · Label 1`);
+
+  await button(page, 'Hide layer ct-tumour.nii.gz').click();
+  const [x, y] = await pixelOf(page, 'Axial', hottest.point);
+  await expect(async () => {
+    const { data } = decode(await page.screenshot({ clip: { x, y, width: 1, height: 1 } }));
+    expect(Math.min(...data.subarray(0, 3)), 'white hot over grey muscle').toBeGreaterThan(190);
+  }).toPass();
+});
