@@ -112,7 +112,10 @@ test('a finer grid shares a space, and a small box or a distant image does not',
 
 test('a mask is told from an image of whole numbers', () => {
   const isDiscrete = (valueAt) =>
-    statisticsOf(Float32Array.from({ length: 1000 }, (_, i) => valueAt(i)), { components: 1 }).discrete;
+    statisticsOf(
+      Float32Array.from({ length: 1000 }, (_, i) => valueAt(i)),
+      { components: 1 },
+    ).discrete;
   expect(isDiscrete((i) => (i < 900 ? 0 : i < 950 ? 4 : 2035))).toBe(true);
   expect(isDiscrete((i) => Math.max(0, i - 750))).toBe(false);
   expect(isDiscrete((i) => (i < 900 ? 0 : 0.5))).toBe(false);

@@ -103,7 +103,9 @@ export function slicePainter(
         const image = sources.image(layer);
         return image ? [{ ...layer, image }] : [];
       });
-      const images = layers.filter(({ image, asLabels }) => !(asLabels ?? image.content === 'labels'));
+      const images = layers.filter(
+        ({ image, asLabels }) => !(asLabels ?? image.content === 'labels'),
+      );
       const draws = layers.map((layer): [Pass, PassBindings] => {
         const order = images.indexOf(layer);
         if (order < 0) return [outlined, labelBindings(layer, picture, size)];

@@ -58,7 +58,8 @@ function paramsOf(
     lampMm: camera.lampMm ?? 1e30,
     bounds,
     boundCount: bounds.length,
-    stepMm: Math.max(Math.min(voxelMm, diagonalMm / 160) / rate, diagonalMm / maxSamples) / closeness,
+    stepMm:
+      Math.max(Math.min(voxelMm, diagonalMm / 160) / rate, diagonalMm / maxSamples) / closeness,
     opacityMm: diagonalMm * OPACITY_LENGTH,
     diagonalMm,
     transferSpan: [transfer[0].value, transfer[transfer.length - 1].value],

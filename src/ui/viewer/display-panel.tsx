@@ -12,7 +12,15 @@ import { LayerControls } from './layer-controls';
 import { MeasurementPanel } from './measurement-panel';
 import { ScanControls } from './scan-controls';
 import { SliceControls } from './slice-controls';
-import { addOverlay, baseGrid, isLabels, labelLook, removeLayer, updateLayer, useScene } from './view-state';
+import {
+  addOverlay,
+  baseGrid,
+  isLabels,
+  labelLook,
+  removeLayer,
+  updateLayer,
+  useScene,
+} from './view-state';
 import { VolumeControls } from './volume-controls';
 import './panels.css';
 

@@ -73,7 +73,11 @@ function Annotations(shown: Shown): ReactNode {
       {!flat && <CornerText size={size} corner="top left" colour={colour} lines={place} />}
       {/* A plain picture says nothing of where the patient is. */}
       {(!flat || header.modality) && <SideLabels {...frame} />}
-      <CornerText size={size} corner="bottom left" lines={[name, image && !isLabels(image) && windowText(image)]} />
+      <CornerText
+        size={size}
+        corner="bottom left"
+        lines={[name, image && !isLabels(image) && windowText(image)]}
+      />
       <ScaleBar {...frame} />
       <Legend {...shown} />
     </>

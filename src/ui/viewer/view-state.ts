@@ -42,7 +42,8 @@ export const useScene = create<Scene>(() => ({
 export const headerOf = (layer: Pick<Layer, 'dataset'> | undefined): ImageHeader | undefined =>
   datasetInfo(layer?.dataset)?.image;
 
-export const isLabels = (layer: Layer): boolean => layer.asLabels ?? headerOf(layer)?.content === 'labels';
+export const isLabels = (layer: Layer): boolean =>
+  layer.asLabels ?? headerOf(layer)?.content === 'labels';
 
 /** The grid of the lowest layer, which the crosshair stays in. */
 export const baseGrid = (): Grid | undefined => headerOf(useScene.getState().layers[0])?.grid;
@@ -130,7 +131,8 @@ export function showImage(dataset: string): void {
   if (!header) return;
   if (base?.dataset === dataset) return useScene.setState({ scan: undefined });
   const below = headerOf(base)?.grid;
-  if (isLabels(layerFor(dataset, 'overlay')) && below && overlaps(below, header.grid)) addOverlay(dataset);
+  if (isLabels(layerFor(dataset, 'overlay')) && below && overlaps(below, header.grid))
+    addOverlay(dataset);
   else replaceImages([layerFor(dataset, 'base')]);
 }
 
