@@ -97,7 +97,9 @@ export const fdk = defineMethod({
       kind: 'fdk',
       items,
       cost: voxelCount(grid) + views.cost,
+      maxBatch: prepared.lines.resident ? items : prepared.lines.chunkViews,
     })) {
+      await prepared.lines.preload(first, count);
       for (const batch of read(first, count)) backproject(batch, image.texture);
       yield {
         outputs: focusMm ? {} : { image },

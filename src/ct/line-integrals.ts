@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors';
 import { formatNumber } from '../core/format';
 import { info, type Note } from '../core/note';
-import { asFloat32 } from '../core/samples';
+import { asFloat32, type Samples } from '../core/samples';
 import type { Scan } from '../core/scan';
 import { clamp } from '../core/vec';
 import type { Gpu } from '../gpu/gpu';
@@ -123,14 +123,23 @@ export class LineIntegrals {
   /** The `count` views from `first` on, in one batch for each chunk that they lie in. */
   *batches(first: number, count: number): Generator<ViewBatch> {
     for (let firstView = first; firstView < first + count;) {
-      const chunk = this.resident ? Math.floor(firstView / this.chunkViews) : 0;
-      const firstLayer = firstView % this.chunkViews;
+      const [chunk, firstLayer] = this.placeOf(firstView);
       const views = Math.min(first + count - firstView, this.chunkViews - firstLayer);
-      for (let offset = 0; offset < views; offset++) {
-        this.load(firstView + offset, chunk, firstLayer + offset);
+      for (const view of this.absent(firstView, views)) {
+        this.gpu.write(this.stored, this.samplesOf(view));
+        this.convert(view);
       }
       yield { texture: this.chunks[chunk], firstLayer, firstView, count: views };
       firstView += views;
+    }
+  }
+
+  /** Uploads as many of these views as can be held, over twice as fast as `batches` would. */
+  async preload(first: number, count: number): Promise<void> {
+    const room = this.resident ? count : Math.min(count, this.chunkViews);
+    for (const view of this.absent(first, room)) {
+      await this.gpu.device.transfers.fill(this.stored, this.samplesOf(view));
+      this.convert(view);
     }
   }
 
@@ -144,12 +153,27 @@ export class LineIntegrals {
     return Math.ceil((columns * rows * this.bits) / 32);
   }
 
-  private load(view: number, chunk: number, layer: number): void {
-    if (this.held[chunk][layer] === view) return;
+  private placeOf(view: number): [chunk: number, layer: number] {
+    return [this.resident ? Math.floor(view / this.chunkViews) : 0, view % this.chunkViews];
+  }
+
+  private absent(first: number, count: number): number[] {
+    return Array.from({ length: count }, (_, offset) => first + offset).filter((view) => {
+      const [chunk, layer] = this.placeOf(view);
+      return this.held[chunk][layer] !== view;
+    });
+  }
+
+  private samplesOf(view: number): Samples {
+    const samples = this.scan.views[view];
+    return this.bits === 32 ? asFloat32(samples) : samples;
+  }
+
+  /** Turns the samples in `stored` into the line integrals of `view`. */
+  private convert(view: number): void {
+    const [chunk, layer] = this.placeOf(view);
     const { columns, rows } = this.scan.geometry;
     const { beamHardening = 0 } = this.options;
-    const samples = this.scan.views[view];
-    this.gpu.write(this.stored, this.bits === 32 ? asFloat32(samples) : samples);
     const params = { size: [columns, rows], view, layer, air: this.air, beamHardening };
     const lines = this.chunks[chunk];
     this.kernel.run({ ...this.frames, params, stored: this.stored, lines }, lines.size.slice(0, 2));

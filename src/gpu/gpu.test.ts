@@ -14,6 +14,18 @@ test.each([[[1, 1, 1]], [[7, 5, 3]], [[64, 3, 2]], [[301, 299, 67]]])(
     }),
 );
 
+test('buffers that are filled in a run keep their order and content', () =>
+  gpu.withScope(async (scope) => {
+    const reads = [];
+    for (let turn = 0; turn < 40; turn++) {
+      const data = new Uint8Array(turn < 37 ? 300_001 : 400_000).fill(turn + 1);
+      const target = scope.buffer(data.length);
+      await scope.device.transfers.fill(target, data);
+      reads.push(scope.read(target).then((read) => Buffer.from(read, 0, data.length).equals(data)));
+    }
+    expect(await Promise.all(reads)).toEqual(Array(40).fill(true));
+  }));
+
 test('a scope frees all but what was adopted', () => {
   const outer = gpu.scope();
   const inner = outer.scope();

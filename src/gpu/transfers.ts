@@ -1,10 +1,13 @@
 import { bytesOf } from '../core/samples';
 import { COMPONENTS, type DeviceBuffer, type DeviceTexture } from './resources';
 import type { Stream } from './stream';
+import { UploadRing } from './upload-ring';
 
 /** A few small staging buffers in turn are over three times as fast as one large one. */
 const CHUNK_BYTES = 4 << 20;
 const CHUNKS_IN_FLIGHT = 4;
+/** A smaller upload gains nothing from a mapped buffer. */
+const LEAST_MAPPED_BYTES = 256 << 10;
 export const ROW_ALIGNMENT = 256;
 
 export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
@@ -13,11 +16,20 @@ export const roundUp = (value: number, step: number): number => Math.ceil(value 
 export class Transfers {
   /** Idle staging buffers, by size. */
   private readonly staging = new Map<number, GPUBuffer[]>();
+  private readonly uploads: UploadRing;
 
   constructor(
     private readonly device: GPUDevice,
     private readonly stream: Stream,
-  ) {}
+  ) {
+    this.uploads = new UploadRing(device, stream);
+  }
+
+  /** Fills all of `target`. For a run of large buffers of one size, it is faster than `writeBuffer`. */
+  async fill(target: DeviceBuffer, data: ArrayBufferView): Promise<void> {
+    if (target.bytes < LEAST_MAPPED_BYTES) return this.writeBuffer(target, data, 0);
+    await this.uploads.fill(target, bytesOf(data));
+  }
 
   writeBuffer(target: DeviceBuffer, data: ArrayBufferView, offset: number): void {
     this.stream.flush();

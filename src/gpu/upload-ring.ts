@@ -1,0 +1,47 @@
+import type { DeviceBuffer } from './resources';
+import type { Stream } from './stream';
+
+/** Enough for the host to go on filling while the GPU backprojects a batch. */
+const RING_BYTES = 96 << 20;
+const MAX_BUFFERS = 32;
+
+/**
+ * Uploads through mapped buffers that are used in turn. That runs at the speed of a host copy,
+ * where the queue's own writes allocate memory for each call and reach under half of it.
+ */
+export class UploadRing {
+  /** Oldest first. Each settles when the GPU has read it and it is mapped again. */
+  private readonly ring: { buffer: GPUBuffer; mapped: Promise<unknown> }[] = [];
+
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly stream: Stream,
+  ) {}
+
+  /** Fills `target`, which is as long as `bytes` to the next whole word. */
+  async fill(target: DeviceBuffer, bytes: Uint8Array): Promise<void> {
+    const buffer = await this.take(target.bytes);
+    new Uint8Array(buffer.getMappedRange()).set(bytes);
+    buffer.unmap();
+    this.stream.encoder().copyBufferToBuffer(buffer, 0, target.handle, 0, target.bytes);
+    this.stream.flush();
+    const mapped = buffer.mapAsync(GPUMapMode.WRITE);
+    mapped.catch(() => undefined);
+    this.ring.push({ buffer, mapped });
+  }
+
+  private async take(size: number): Promise<GPUBuffer> {
+    if (this.ring.some(({ buffer }) => buffer.size !== size)) {
+      for (const { buffer } of this.ring.splice(0)) buffer.destroy();
+    }
+    const { length, 0: oldest } = this.ring;
+    const isFull = length >= MAX_BUFFERS || (length > 1 && length * size >= RING_BYTES);
+    if (!isFull && oldest?.buffer.mapState !== 'mapped') {
+      const usage = GPUBufferUsage.MAP_WRITE | GPUBufferUsage.COPY_SRC;
+      return this.device.createBuffer({ size, usage, mappedAtCreation: true });
+    }
+    this.ring.shift();
+    await oldest.mapped;
+    return oldest.buffer;
+  }
+}
