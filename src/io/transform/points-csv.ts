@@ -90,20 +90,24 @@ function pointIn({ cells, line }: Row, layout: Layout): Vec3 {
   });
 }
 
+/** Decimal commas in a file of commas would otherwise shift every number into the wrong column. */
+function checkWidth({ cells, line }: Row, top: Row): void {
+  if (!cells.slice(top.cells.length).some(Boolean)) return;
+  throw new InputError(`line ${line} has ${cells.length} cells, and line ${top.line} only ${top.cells.length}`);
+}
+
 /** Reads points, or landmark pairs, in millimetres. */
 export function readPointsCsv(text: string): Points {
   const rows = rowsOf(text);
   const isRemark = ({ cells }: Row): boolean => cells[0].startsWith('#');
-  const first = rows.findIndex(
-    (row) => !isRemark(row) && row.cells.map(numberIn).filter(Number.isFinite).length >= 2,
-  );
+  const isData = (row: Row): boolean =>
+    !isRemark(row) && row.cells.map(numberIn).filter(Number.isFinite).length >= 2;
+  const first = rows.findIndex(isData);
   if (first < 0) throw new InputError('it holds no row of coordinates');
-  const named = rows
-    .slice(0, first)
-    .map(namedLayouts)
-    .findLast(({ length }) => length > 0);
-  const [fixed, moving] = named ?? plainLayouts(rows[first]);
-  const data = rows.slice(first).filter((row) => !isRemark(row));
+  const heading = rows.slice(0, first).findLast((row) => namedLayouts(row).length > 0);
+  const [fixed, moving] = heading ? namedLayouts(heading) : plainLayouts(rows[first]);
+  const data = rows.slice(heading ? rows.indexOf(heading) + 1 : first).filter((row) => !isRemark(row));
+  for (const row of data) checkWidth(row, heading ?? rows[first]);
   return {
     kind: 'points',
     positionsMm: data.map((row) => pointIn(row, fixed)),
