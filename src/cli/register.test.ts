@@ -11,11 +11,17 @@ import { filesFor, writeFiles } from './disk';
 const folder = scratchFolder();
 const at = (name) => join(folder, name);
 /** Runs a command line, in which each word with an extension is a file of the folder. */
-const run = (line) => tomolux(line.split(' ').map((word) => (word.includes('.') ? at(word) : word)));
+const run = (line) =>
+  tomolux(line.split(' ').map((word) => (word.includes('.') ? at(word) : word)));
 
 const pair = pairOf(GRIDS.slice, bend);
-for (const [name, image] of Object.entries(pair)) await writeFiles(await filesFor(image, at(`${name}.mha`)));
-const positionsMm = [[-9, -7, 0], [10, -6, 0], [2, 11, 0]];
+for (const [name, image] of Object.entries(pair))
+  await writeFiles(await filesFor(image, at(`${name}.mha`)));
+const positionsMm = [
+  [-9, -7, 0],
+  [10, -6, 0],
+  [2, 11, 0],
+];
 writeFileSync(at('pairs.csv'), writePointsCsv({ positionsMm, movingMm: positionsMm.map(bend) }));
 
 test('register writes its results, and the transform tools take them up', async () => {

@@ -5,11 +5,18 @@ import { filesApi, type FilesApi } from './api/files';
 import { jobsApi, type JobsApi } from './api/jobs';
 import { labelsApi, type LabelsApi } from './api/labels';
 import { qualityApi, type QualityApi } from './api/quality';
+import { registrationApi, type RegistrationApi } from './api/registration';
 import { viewApi, type ViewApi } from './api/view';
 import { workspaceApi, type WorkspaceApi } from './api/workspace';
 import { Engine } from './engine';
 
-export type EngineApi = JobsApi & FilesApi & ViewApi & LabelsApi & QualityApi & WorkspaceApi;
+export type EngineApi = JobsApi &
+  FilesApi &
+  ViewApi &
+  LabelsApi &
+  QualityApi &
+  RegistrationApi &
+  WorkspaceApi;
 
 /** The worker's first message. After an adapter, it answers calls to `EngineApi`. */
 export type Greeting = { adapter: AdapterSummary } | { failure: string };
@@ -27,6 +34,7 @@ async function start(): Promise<Greeting> {
     ...filesApi(engine),
     ...labelsApi(engine),
     ...qualityApi(engine),
+    ...registrationApi(engine),
     ...workspaceApi(engine),
     ...(await viewApi(engine)),
   };

@@ -1,4 +1,5 @@
 import type { Affine } from '../core/affine';
+import type { Vec3 } from '../core/vec';
 import type { GpuVolume } from '../gpu/volume';
 
 /** A registration on its way. It takes x to affine(x + displacement(x)). */
@@ -13,6 +14,10 @@ export interface Estimate {
 /** What an optimiser reports after a short piece of work. */
 export interface Update {
   estimate: Estimate;
+  /** Of the level in hand. */
+  size: Vec3;
+  /** Since the update before. */
+  iterations: number;
   /** Of this optimiser's work, from 0 to 1. */
   progress: number;
   cost: number | Promise<number>;

@@ -24,7 +24,7 @@ export async function jacobianOf(
   mask?: GpuVolume,
 ): Promise<{ map: GpuVolume; whole: Folding; inMask?: Folding }> {
   const kernel = await gpu.kernel('registration/jacobian');
-  const map = createGpuVolume(gpu, grid, { window: [0, 2] });
+  const map = createGpuVolume(gpu, grid, { window: [0.5, 1.5] });
   const onGrid = mask && (await resample(gpu, mask, grid, { interpolation: 'nearest' }));
   const tallies = gpu.buffer(24);
   kernel.run(

@@ -79,7 +79,12 @@ describe('linear registration', () => {
     );
     const maskGrid = centredGrid([37, 41, 1], [2, 1.7, 1], [1e-5, 0, 0]);
     const fixedMask = volumeOf(maskGrid, ([x]) => (x < -1 ? 255 : 0));
-    const result = await runMethod(engine, 'rigid', { ...slices, fixed, fixedMask }, { metric: 'ncc' });
+    const result = await runMethod(
+      engine,
+      'rigid',
+      { ...slices, fixed, fixedMask },
+      { metric: 'ncc' },
+    );
     expectPose(result, IN_PLANE, 0.15, 0.5);
   });
 
@@ -104,8 +109,9 @@ describe('deformable registration', () => {
     expect(job.report.foldedShare).toBe(0);
   }
 
-  test.each(['bspline', 'demons'])('%s follows a bend in a volume to a fifth of a voxel', (method) =>
-    expectBend(method, pairOf(GRIDS.volume, bend), { iterations: 25 }, 0.52),
+  test.each(['bspline', 'demons'])(
+    '%s follows a bend in a volume to a fifth of a voxel',
+    (method) => expectBend(method, pairOf(GRIDS.volume, bend), { iterations: 25 }, 0.52),
   );
 
   test.each(Object.keys(METRICS))('bspline follows a bend by %s', (metric) =>
@@ -143,7 +149,10 @@ describe('deformable registration', () => {
     expect(folded).toBeGreaterThan(0);
     expect(free.job.report.foldedShare).toBe(folded / fixed.data.length);
     expect(free.job.report.leastJacobian).toBe(Math.min(...free.jacobian.data));
-    expect(free.job.notes.at(-1)).toMatchObject({ level: 'warning', text: expect.stringMatching(/folded/) });
+    expect(free.job.notes.at(-1)).toMatchObject({
+      level: 'warning',
+      text: expect.stringMatching(/folded/),
+    });
     expect((await runMethod(engine, 'bspline', pair, params)).job.report.foldedShare).toBe(0);
   });
 
@@ -152,7 +161,8 @@ describe('deformable registration', () => {
     const fixedLabels = volumeOf(GRIDS.slice.moving, (point) => label(bend(point)));
     const inputs = { ...slices, fixedLabels, movingLabels: volumeOf(GRIDS.slice.moving, label) };
     const { job, labels } = await runMethod(engine, 'demons', inputs);
-    const count = (...sets) => labels.data.filter((_, i) => sets.every(({ data }) => data[i] === 2)).length;
+    const count = (...sets) =>
+      labels.data.filter((_, i) => sets.every(({ data }) => data[i] === 2)).length;
     const exact = (2 * count(labels, fixedLabels)) / (count(labels) + count(fixedLabels));
     expect(job.report.dice.byLabel[2]).toBe(exact);
     expect(job.report.dice.mean).toBeGreaterThan(0.9);
@@ -185,19 +195,34 @@ describe.each([
     const spline = await runMethod(engine, 'landmarks', inputs, { model: 'spline' });
     expect(spline.job.report.landmarkError.largestMm).toBeLessThan(0.25);
     const started = { ...inputs, initial: spline.transform };
-    const { transform } = await runMethod(engine, 'bspline', started, { iterations: 15, linear: 'none' });
-    const [before, after] = [spline.transform, transform].map((t) => meanErrorMm(t, motion, inputs.fixed));
+    const { transform } = await runMethod(engine, 'bspline', started, {
+      iterations: 15,
+      linear: 'none',
+    });
+    const [before, after] = [spline.transform, transform].map((t) =>
+      meanErrorMm(t, motion, inputs.fixed),
+    );
     expect(after).toBeLessThan(before);
   });
 
   test('landmarks on one line are refused', async () => {
-    const inputs = inputsFor(by(rigid), [1, 2, 3, 4].map((i) => [i, 2 * i, 0]));
-    await expect(runMethod(engine, 'landmarks', inputs, { model: 'affine' })).rejects.toThrow(/needs at least/);
+    const inputs = inputsFor(
+      by(rigid),
+      [1, 2, 3, 4].map((i) => [i, 2 * i, 0]),
+    );
+    await expect(runMethod(engine, 'landmarks', inputs, { model: 'affine' })).rejects.toThrow(
+      /needs at least/,
+    );
   });
 });
 
 test.each(['gc', 'ncc'])('two radiographs give the pose by %s', async (metric) => {
   const moving = volumeOf(GRIDS.volume.moving, (point) => 0.02 * object(point), { unit: '/mm' });
   const fixed = await radiographsOf(engine, moving, IN_SPACE, [0, 90], 33, 3);
-  expectPose(await runMethod(engine, 'radiograph', { fixed, moving }, { metric }), IN_SPACE, 0.2, 0.5);
+  expectPose(
+    await runMethod(engine, 'radiograph', { fixed, moving }, { metric }),
+    IN_SPACE,
+    0.2,
+    0.5,
+  );
 });

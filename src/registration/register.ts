@@ -1,3 +1,4 @@
+import { formatSize } from '../core/format';
 import { voxelCount } from '../core/grid';
 import type { Gpu } from '../gpu/gpu';
 import type { Context, Step } from '../method/method';
@@ -5,6 +6,7 @@ import type { Estimate, Optimisation } from './estimate';
 import { checkInputs, type IntensityInputs } from './inputs';
 import { alignLinearly, COARSE_PRECISION } from './linear/align';
 import { Outcome } from './outcome';
+import { picturePace } from './pace';
 import type { SharedParams } from './params';
 import { prepare, type Prepared } from './prepare';
 
@@ -26,16 +28,14 @@ const FIRST_STAGE = {
   precision: COARSE_PRECISION,
 } as const;
 
-/** A software adapter draws a picture on the way only this often. */
-const SOFTWARE_DRAW_MS = 1000;
-
 /** The steps that all methods which compare intensities share. */
 export class Registration {
-  private drawnAt = -Infinity;
+  /** By stage and level, such as "linear 32 × 32 × 16". */
+  private readonly iterations: Record<string, number> = {};
 
   private constructor(
     private readonly gpu: Gpu,
-    private readonly context: Context,
+    private readonly pictureIsDue: () => boolean,
     private readonly outcome: Outcome,
     readonly prepared: Prepared,
   ) {}
@@ -53,7 +53,7 @@ export class Registration {
     const { then, start, notes, chosen } = prepared;
     const deforms = kind !== 'linear' || then.length > 0;
     const outcome = await Outcome.create(gpu, inputs, context, { ...params, deforms, then });
-    const registration = new Registration(gpu, context, outcome, prepared);
+    const registration = new Registration(gpu, picturePace(gpu, context), outcome, prepared);
     yield { outputs: await registration.preview({ affine: start }), progress: 0, notes, chosen };
     return registration;
   }
@@ -67,18 +67,27 @@ export class Registration {
     for (;;) {
       const { done, value } = await optimisation.next();
       if (done) return value;
+      const level = `${value.estimate.displacement ? 'deformable' : 'linear'} ${formatSize(value.size)}`;
+      this.iterations[level] = (this.iterations[level] ?? 0) + value.iterations;
       yield {
         outputs: await this.preview(value.estimate),
         progress: from + (to - from) * value.progress,
         metrics: { [curve]: value.cost },
+        report: { iterations: { ...this.iterations } },
       };
     }
   }
 
   /** The linear stage before a deformation. */
-  async *alignFirst(model: 'affine' | 'rigid' | 'none'): AsyncGenerator<Step, Estimate> {
+  async *alignFirst({
+    linear: model,
+    iterations,
+  }: {
+    linear: 'affine' | 'rigid' | 'none';
+    iterations: number;
+  }): AsyncGenerator<Step, Estimate> {
     const { levels, start } = this.prepared;
-    if (model === 'none') return { affine: start };
+    if (model === 'none' || iterations === 0) return { affine: start };
     const coarse = levels.filter(
       ({ fixed }, index) => index === 0 || voxelCount(fixed.image.grid) <= FIRST_STAGE.mostVoxels,
     );
@@ -91,9 +100,6 @@ export class Registration {
   }
 
   private async preview(estimate: Estimate): Promise<Step['outputs']> {
-    const pauseMs = this.gpu.device.info.software ? SOFTWARE_DRAW_MS : 0;
-    if (!this.context.watched || performance.now() < this.drawnAt + pauseMs) return undefined;
-    this.drawnAt = performance.now();
-    return this.outcome.draw(estimate);
+    return this.pictureIsDue() ? this.outcome.draw(estimate) : undefined;
   }
 }

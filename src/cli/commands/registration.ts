@@ -62,6 +62,14 @@ export const registrationCommands: readonly Command[] = [
         help: 'The Jacobian determinant: moving volume over fixed volume.',
       },
       labels: { kind: 'image', help: 'The moving labels, carried onto the fixed image.' },
+      radiographs: {
+        kind: 'image',
+        help: 'For a pose: the line integrals of the views, in a row.',
+      },
+      simulation: {
+        kind: 'image',
+        help: 'For a pose: those of the posed volume, on the same grid.',
+      },
     },
   }),
   transformCommands.reduce(

@@ -8,7 +8,8 @@ import { readPointsCsv, writePointsCsv } from './points-csv';
 import { readTfm } from './read-tfm';
 import { writeTfm } from './write-tfm';
 
-const expectAt = (found, wanted, mm = 1e-6) => expect(norm(subtract(found, wanted))).toBeLessThan(mm);
+const expectAt = (found, wanted, mm = 1e-6) =>
+  expect(norm(subtract(found, wanted))).toBeLessThan(mm);
 
 describe('ITK transform files', () => {
   const entry = (name, parameters, fixed) =>
@@ -47,7 +48,10 @@ describe('ITK transform files', () => {
       expectAt(mapPoint(back, centreOf(grid)), mapPoint(transform, centreOf(grid)));
     };
     const types = fc.constantFrom('field', 'bspline');
-    await fc.assert(fc.asyncProperty(obliqueGrids, types, matrices, holds), { seed: 1, numRuns: 30 });
+    await fc.assert(fc.asyncProperty(obliqueGrids, types, matrices, holds), {
+      seed: 1,
+      numRuns: 30,
+    });
   });
 
   test.each([

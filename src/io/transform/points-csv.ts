@@ -93,7 +93,9 @@ function pointIn({ cells, line }: Row, layout: Layout): Vec3 {
 /** Decimal commas in a file of commas would otherwise shift every number into the wrong column. */
 function checkWidth({ cells, line }: Row, top: Row): void {
   if (!cells.slice(top.cells.length).some(Boolean)) return;
-  throw new InputError(`line ${line} has ${cells.length} cells, and line ${top.line} only ${top.cells.length}`);
+  throw new InputError(
+    `line ${line} has ${cells.length} cells, and line ${top.line} only ${top.cells.length}`,
+  );
 }
 
 /** Reads points, or landmark pairs, in millimetres. */
@@ -106,7 +108,9 @@ export function readPointsCsv(text: string): Points {
   if (first < 0) throw new InputError('it holds no row of coordinates');
   const heading = rows.slice(0, first).findLast((row) => namedLayouts(row).length > 0);
   const [fixed, moving] = heading ? namedLayouts(heading) : plainLayouts(rows[first]);
-  const data = rows.slice(heading ? rows.indexOf(heading) + 1 : first).filter((row) => !isRemark(row));
+  const data = rows
+    .slice(heading ? rows.indexOf(heading) + 1 : first)
+    .filter((row) => !isRemark(row));
   for (const row of data) checkWidth(row, heading ?? rows[first]);
   return {
     kind: 'points',

@@ -97,7 +97,7 @@ export const bspline = defineMethod({
       spans: { gridSpacing: [2 * typicalVoxelMm(grid), 32 * typicalVoxelMm(grid)] },
     };
 
-    const aligned = yield* registration.alignFirst(params.linear);
+    const aligned = yield* registration.alignFirst(params);
     if (params.iterations === 0) return yield await registration.finish(aligned);
     const search = fitSpline(gpu, levels, aligned.affine, { ...params, cellMm });
     const estimate = yield* registration.follow(search, 'cost', [0.1, 1]);

@@ -57,7 +57,7 @@ export async function* fitSpline(
         converged = status.converged;
         return status.cost;
       });
-      yield { estimate, progress, cost: value };
+      yield { estimate, size: grid.size, iterations: count, progress, cost: value };
       if (converged) break;
     }
     optimiser.settle();

@@ -58,7 +58,7 @@ export const demons = defineMethod({
   presets: { Classic: { variant: 'thirion', metric: 'ssd', fluid: 0 } },
   async *run(gpu, inputs, params, context) {
     const registration = yield* Registration.begin(gpu, inputs, params, context, 'demons');
-    const { affine } = yield* registration.alignFirst(params.linear);
+    const { affine } = yield* registration.alignFirst(params);
     const settings = { ...params, smoothing: context.params };
     const search = runDemons(gpu, registration.prepared.levels, affine, settings);
     yield await registration.finish(yield* registration.follow(search, 'cost', [0.1, 1]));

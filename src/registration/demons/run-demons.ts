@@ -34,7 +34,8 @@ export async function* runDemons(
       for (let iteration = first; iteration < first + count; iteration++) {
         step.run(iteration, settings.smoothing());
       }
-      yield { estimate: { affine, displacement }, progress, cost: step.cost() };
+      const estimate = { affine, displacement };
+      yield { estimate, size: grid.size, iterations: count, progress, cost: step.cost() };
     }
     scope.dispose();
   }

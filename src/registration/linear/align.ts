@@ -45,7 +45,8 @@ export async function* alignLinearly(
       checkOverlap(problem);
       for await (const { point, cost } of minimise(problem, held, search)) {
         affine = point;
-        yield { estimate: { affine }, cost, progress: index / levels.length };
+        const progress = index / levels.length;
+        yield { estimate: { affine }, size: grid.size, iterations: 1, cost, progress };
       }
       const moves = cornersOf(grid).map((corner) =>
         norm(subtract(applyToPoint(affine, corner), applyToPoint(held, corner))),

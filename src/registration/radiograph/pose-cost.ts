@@ -23,6 +23,12 @@ const PROBE_VOXELS = 0.1;
 /** Keeps the step short along a motion that hardly shows, such as depth in a single view. */
 const DAMPING = 1e-5;
 
+/** Line integrals, a layer for each view. */
+export interface Radiographs {
+  geometry: ScanGeometry;
+  measured: DeviceTexture;
+}
+
 /** Where `grid`, which lies with the volume, is in the scanner. */
 export const posedGrid = (grid: Grid, scannerToVolume: Affine): Grid =>
   gridFromAffine(grid.size, compose(invert(scannerToVolume), indexToWorld(grid)));
@@ -77,7 +83,7 @@ const identity = (columns: number): Banded => ({
 export async function createPoseCost(
   gpu: Gpu,
   volume: GpuVolume,
-  { geometry, measured }: { geometry: ScanGeometry; measured: DeviceTexture },
+  { geometry, measured }: Radiographs,
   metric: 'gc' | 'ncc',
 ): Promise<Problem<Affine>> {
   const { columns, rows, anglesDeg } = geometry;

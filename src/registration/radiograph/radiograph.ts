@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { IDENTITY, type Affine } from '../../core/affine';
 import { InputError } from '../../core/errors';
-import { centreOf } from '../../core/grid';
+import { centreOf, type Grid } from '../../core/grid';
 import { info, warning, type Note } from '../../core/note';
 import { magnificationOf, requireViews, type Scan } from '../../core/scan';
 import { affineOf, makeTransform, type Transform } from '../../core/transform';
@@ -10,16 +10,18 @@ import { binnedGeometry } from '../../ct/corrections/binning';
 import { LineIntegrals } from '../../ct/line-integrals';
 import { attenuationOf, attenuationParams } from '../../ct/simulate/attenuation';
 import type { Gpu } from '../../gpu/gpu';
-import { createGpuVolume, headerOf, type GpuVolume } from '../../gpu/volume';
-import { defineMethod } from '../../method/method';
+import { copyVolume, type GpuVolume } from '../../gpu/volume';
+import { defineMethod, type Step, type Value } from '../../method/method';
 import { choice } from '../../method/params';
 import { extendedAxes, typicalVoxelMm } from '../geometry';
 import { minimise, type Problem } from '../linear/bfgs';
 import { translation } from '../linear/motions';
 import { nudged } from '../linear/start';
+import { picturePace } from '../pace';
 import { iterationsParam, nudgeParams, pyramidParams } from '../params';
 import { planLevels, pyramidOf } from '../pyramid';
-import { createPoseCost, posedGrid } from './pose-cost';
+import { createPictures } from './pictures';
+import { createPoseCost, posedGrid, type Radiographs } from './pose-cost';
 
 const MOST_VIEWS = 8;
 const MOST_VOXELS = 2 ** 24;
@@ -27,6 +29,8 @@ const MOST_VOXELS = 2 ** 24;
 const BLUR_VOXELS = 0.4;
 /** A detector is not binned to fewer pixels along a side. */
 const LEAST_SIDE = 16;
+/** The pictures of the radiographs are binned to about this many pixels a side. */
+const PICTURE_SIDE = 1024;
 /** A correlation under this means that the pose was not found. */
 const POOR_CORRELATION = 0.3;
 
@@ -70,22 +74,18 @@ function checkInputs(scan: Scan, volume: GpuVolume): void {
   }
 }
 
-/** The cost on one level: the detector is binned until its pixels, at the axis, are like the voxels. */
-async function costAt(
-  gpu: Gpu,
-  scan: Scan,
-  volume: GpuVolume,
-  metric: 'gc' | 'ncc',
-): Promise<Problem<Affine>> {
-  const { pixelPitch, columns, rows } = scan.geometry;
-  const pixelMm = Math.max(...pixelPitch) / magnificationOf(scan.geometry);
-  const most = Math.floor(Math.min(columns, rows) / LEAST_SIDE);
-  const binning = clamp(Math.round(typicalVoxelMm(volume.grid) / pixelMm), 1, most);
+/** The binning at which the detector's pixels, at the axis, are like the voxels of `grid`. */
+function binningFor({ geometry }: Scan, grid: Grid): number {
+  const pixelMm = Math.max(...geometry.pixelPitch) / magnificationOf(geometry);
+  const most = Math.floor(Math.min(geometry.columns, geometry.rows) / LEAST_SIDE);
+  return clamp(Math.round(typicalVoxelMm(grid) / pixelMm), 1, most);
+}
+
+async function binned(gpu: Gpu, scan: Scan, binning: number): Promise<Radiographs> {
   const lines = await LineIntegrals.create(gpu, scan, { binning });
   const [{ texture, count }] = lines.batches(0, scan.views.length);
   if (count < scan.views.length) throw new InputError('The radiographs do not fit in GPU memory.');
-  const geometry = binnedGeometry(scan.geometry, binning);
-  return createPoseCost(gpu, volume, { geometry, measured: texture }, metric);
+  return { geometry: binnedGeometry(scan.geometry, binning), measured: texture };
 }
 
 async function startingPose(
@@ -123,21 +123,34 @@ export const radiograph = defineMethod({
     initial: "A pose to start from, from the scanner's points to the volume's.",
   },
   params,
-  async *run(gpu, { fixed, moving, initial }, params) {
+  async *run(gpu, { fixed, moving, initial }, params, context) {
     checkInputs(fixed, moving);
     const { attenuation, notes } = await attenuationOf(gpu, moving, params);
     const voxelsMm = planLevels(moving.grid, { ...params, mostVoxels: MOST_VOXELS });
     const levels = await pyramidOf(gpu, { image: attenuation }, voxelsMm, BLUR_VOXELS);
     // Plain correlation reaches further, so it leads on the coarsest of several levels.
     const problems = await Promise.all(
-      levels.map(({ image }, index) =>
-        costAt(gpu, fixed, image, index === 0 && levels.length > 1 ? 'ncc' : params.metric),
-      ),
+      levels.map(async ({ image }, index) => {
+        const metric = index === 0 && levels.length > 1 ? 'ncc' : params.metric;
+        const radiographs = await binned(gpu, fixed, binningFor(fixed, image.grid));
+        return createPoseCost(gpu, image, radiographs, metric);
+      }),
     );
     const start = await startingPose(problems[0], moving, params.start, initial);
     let pose = nudged(start.pose, centreOf(posedGrid(moving.grid, start.pose)), params);
     const chosen = { levels: levels.length, finestVoxel: voxelsMm[0] };
-    yield { progress: 0, notes: [...notes, ...start.notes], chosen };
+
+    const copy = copyVolume(gpu, moving);
+    const { columns, rows } = fixed.geometry;
+    const binning = Math.ceil(Math.max(columns * fixed.views.length, rows) / PICTURE_SIDE);
+    const picturesAt = await createPictures(gpu, attenuation, await binned(gpu, fixed, binning));
+    const outputsNow = (): Record<string, Value> => ({
+      warped: { ...copy, grid: posedGrid(moving.grid, pose) },
+      ...picturesAt(pose),
+    });
+    const pictureIsDue = picturePace(gpu, context);
+    const preview = (): Step['outputs'] => (pictureIsDue() ? outputsNow() : undefined);
+    yield { outputs: preview(), progress: 0, notes: [...notes, ...start.notes], chosen };
 
     let correlation = 0;
     for (const [index, problem] of problems.entries()) {
@@ -149,15 +162,13 @@ export const radiograph = defineMethod({
       };
       for await (const { point, cost } of minimise(problem, pose, search)) {
         [pose, correlation] = [point, 1 - cost];
-        yield { progress: index / levels.length, metrics: { cost } };
+        yield { outputs: preview(), progress: index / levels.length, metrics: { cost } };
       }
     }
 
-    const warped = createGpuVolume(gpu, posedGrid(moving.grid, pose), headerOf(moving));
-    gpu.copy(moving.texture, warped.texture);
     const match = `The radiographs and their simulation correlate at ${correlation.toFixed(3)}.`;
     yield {
-      outputs: { warped, transform: makeTransform([{ affine: pose }]) },
+      outputs: { ...outputsNow(), transform: makeTransform([{ affine: pose }]) },
       progress: 1,
       report: { affine: pose, correlation, leastJacobian: 1, foldedShare: 0 },
       notes: [

@@ -26,9 +26,18 @@ async function saved(data, name) {
 async function asItkImage(volume) {
   const image = await readWithItk(await saved(volume, 'image.mha'));
   if (volume.grid.size[2] > 1) return image;
-  const [size, spacing, origin] = [image.size, image.spacing, image.origin].map((v) => v.slice(0, 2));
+  const [size, spacing, origin] = [image.size, image.spacing, image.origin].map((v) =>
+    v.slice(0, 2),
+  );
   const direction = Float64Array.from([0, 1, 3, 4], (at) => image.direction[at]);
-  return { ...image, imageType: { ...image.imageType, dimension: 2 }, size, spacing, origin, direction };
+  return {
+    ...image,
+    imageType: { ...image.imageType, dimension: 2 },
+    size,
+    spacing,
+    origin,
+    direction,
+  };
 }
 
 /** itk-wasm loses the parts of a composite that it reads, but composes a plain list in the same way. */
@@ -41,11 +50,17 @@ async function asItkTransforms(transform) {
 /** Registers, and asks for the outputs that are made only on request. */
 async function register(method, pair) {
   const inputs = Object.fromEntries(
-    Object.entries(pair).map(([name, data]) => [name, engine.datasets.add({ name, data, notes: [] })]),
+    Object.entries(pair).map(([name, data]) => [
+      name,
+      engine.datasets.add({ name, data, notes: [] }),
+    ]),
   );
   const requested = ['field', 'transform', 'inverse'];
   const { outputs } = await engine.run({ method, inputs, params: { iterations: 8 }, requested });
-  const entries = Object.entries(outputs).map(async ([name, id]) => [name, await engine.datasets.data(id)]);
+  const entries = Object.entries(outputs).map(async ([name, id]) => [
+    name,
+    await engine.datasets.data(id),
+  ]);
   return Object.fromEntries(await Promise.all(entries));
 }
 
@@ -56,7 +71,14 @@ const cases = ['volume', 'slice'].flatMap((kind) =>
 describe.each(cases)('%s on an oblique %s', async (method, kind) => {
   const pair = pairOf(GRIDS[kind], bend, (value) => value);
   const { warped, field, transform, inverse } = await register(method, pair);
-  const points = { kind: 'points', positionsMm: [[-9, -7, 0], [10, -6, 0], [2, 11, 0]] };
+  const points = {
+    kind: 'points',
+    positionsMm: [
+      [-9, -7, 0],
+      [10, -6, 0],
+      [2, 11, 0],
+    ],
+  };
   const expectNear = (found, wanted, mm) =>
     found.forEach((point, i) => expect(norm(subtract(point, wanted[i]))).toBeLessThan(mm));
 
@@ -84,7 +106,11 @@ describe.each(cases)('%s on an oblique %s', async (method, kind) => {
 
   test('points go there and back', async () => {
     const there = (await runMethod(engine, 'apply-points', { points, transform })).mapped;
-    expectNear(there.positionsMm, points.positionsMm.map((point) => mapPoint(transform, point)), 1e-9);
+    expectNear(
+      there.positionsMm,
+      points.positionsMm.map((point) => mapPoint(transform, point)),
+      1e-9,
+    );
     for (const [given, from] of [
       [{ transform }, 'moving'],
       [{ displacement: field }, 'moving'],
@@ -110,5 +136,7 @@ describe.each(cases)('%s on an oblique %s', async (method, kind) => {
 test('a tool needs a transform or a field, and an image is no field', async () => {
   const { moving: image } = pairOf(GRIDS.slice, bend);
   await expect(runMethod(engine, 'apply', { image })).rejects.toThrow(/one of them/);
-  await expect(runMethod(engine, 'apply', { image, displacement: image })).rejects.toThrow(/a vector for each voxel/);
+  await expect(runMethod(engine, 'apply', { image, displacement: image })).rejects.toThrow(
+    /a vector for each voxel/,
+  );
 });

@@ -51,8 +51,16 @@ function InputPickers({
   });
 }
 
-/** Sets up and runs any method of a task, from its schema. `children` are the task's own tools. */
-export function MethodPanel({ task, children }: { task: Task; children?: ReactNode }): ReactNode {
+interface MethodPanelProps {
+  task: Task;
+  /** What to watch during a run. */
+  live?: ReactNode;
+  /** The task's own tools. */
+  children?: ReactNode;
+}
+
+/** Sets up and runs any method of a task, from its schema. */
+export function MethodPanel({ task, live, children }: MethodPanelProps): ReactNode {
   const setup = setupOf(task, useTasks());
   const method = methodInfo(setup.method);
   const job = useEngine((state) =>
@@ -73,7 +81,8 @@ export function MethodPanel({ task, children }: { task: Task; children?: ReactNo
   );
   const inputs = Object.keys(method.inputs);
   const optional = inputs.filter((name) => method.inputs[name].endsWith('?'));
-  const folded = optional.length > 1 ? optional : [];
+  // The transform tools need one of their optional inputs, so those stay in sight.
+  const folded = optional.length > 1 && task !== 'transform' ? optional : [];
   const given = folded.filter((name) => datasetInfo(setup.inputs[name])).length;
   const advanced = method.params.filter((param) => param.advanced);
 
@@ -99,6 +108,7 @@ export function MethodPanel({ task, children }: { task: Task; children?: ReactNo
       />
       <JobControls task={task} job={job} />
       <TuningBar task={task} />
+      {live}
       {Object.entries(setup.report?.metrics ?? {}).map(([name, points]) => (
         <Plot
           key={name}

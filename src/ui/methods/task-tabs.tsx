@@ -1,22 +1,29 @@
 import type { ComponentType, ReactNode } from 'react';
 import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
 import type { Task } from '../../method/method';
+import { MatchPanel } from '../registration/match-panel';
+import { RegistrationTools } from '../registration/registration-tools';
 import { ContourTools } from '../segmentation/contour-tools';
 import { LabelTools } from '../segmentation/label-tools';
 import { MethodPanel } from './method-panel';
 import { methodsOf, useTasks } from './setup';
 
-/** `Top` and `Tools` are what a task needs beyond the controls that its methods' schemas give. */
-const TASKS: readonly { task: Task; title: string; Top?: ComponentType; Tools?: ComponentType }[] =
-  [
-    { task: 'reconstruct', title: 'CT' },
-    { task: 'mri', title: 'MRI' },
-    { task: 'pet', title: 'PET' },
-    { task: 'project', title: 'Simulate' },
-    { task: 'register', title: 'Register' },
-    { task: 'transform', title: 'Warp' },
-    { task: 'segment', title: 'Segment', Top: ContourTools, Tools: LabelTools },
-  ];
+/** `Top`, `Live` and `Tools` are what a task needs beyond the controls that its methods' schemas give. */
+const TASKS: readonly {
+  task: Task;
+  title: string;
+  Top?: ComponentType;
+  Live?: ComponentType;
+  Tools?: ComponentType;
+}[] = [
+  { task: 'reconstruct', title: 'CT' },
+  { task: 'mri', title: 'MRI' },
+  { task: 'pet', title: 'PET' },
+  { task: 'project', title: 'Simulate' },
+  { task: 'register', title: 'Register', Live: MatchPanel, Tools: RegistrationTools },
+  { task: 'transform', title: 'Warp' },
+  { task: 'segment', title: 'Segment', Top: ContourTools, Tools: LabelTools },
+];
 
 export function TaskTabs(): ReactNode {
   const selected = useTasks((state) => state.task);
@@ -33,10 +40,12 @@ export function TaskTabs(): ReactNode {
           </Tab>
         ))}
       </TabList>
-      {tasks.map(({ task, Top, Tools }) => (
+      {tasks.map(({ task, Top, Live, Tools }) => (
         <TabPanel key={task} id={task}>
           {Top && <Top />}
-          <MethodPanel task={task}>{Tools && <Tools />}</MethodPanel>
+          <MethodPanel task={task} live={Live && <Live />}>
+            {Tools && <Tools />}
+          </MethodPanel>
         </TabPanel>
       ))}
     </Tabs>

@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import type { Given } from '../../engine/decode.worker';
 import type { Answer, Ask, Question } from '../../io/question';
 import { offerInputs } from '../methods/task-state';
+import { offerPair } from '../registration/registration-state';
 import { openOwnFile } from '../workspace/own-files';
 import { engine, refreshEngineState } from './engine';
 import { attempt, dismissError } from './messages';
@@ -36,7 +37,7 @@ export function openWith(
       await refreshEngineState();
       if (ids.length === 0 || own !== openings) return;
       select(ids[0]);
-      await offerInputs(ids);
+      if (!offerPair(ids)) await offerInputs(ids);
     } finally {
       if (own === openings) useOpening.setState({}, true);
     }
