@@ -1,4 +1,3 @@
-import { diskFiles, treePath } from '../../src/cli/disk';
 import { applyToPoint } from '../../src/core/affine';
 import { centredGrid, indexToWorld } from '../../src/core/grid';
 import { resizedGrid } from '../../src/core/regrid';
@@ -9,8 +8,8 @@ import type { Engine } from '../../src/engine/engine';
 import type { JobInfo } from '../../src/engine/job-info';
 import { resample } from '../../src/gpu/resample';
 import { uploadVolume, type GpuVolume } from '../../src/gpu/volume';
-import { open } from '../../src/io/open';
 import { LevelSet } from '../../src/segmentation/level-set/level-set';
+import { openData } from '../data';
 import { checkBelow, medianSeconds, type Benchmark, type Measurement } from '../measure';
 
 /** The deepest voxel of each hemisphere's white matter, and their FreeSurfer labels. */
@@ -20,11 +19,7 @@ const SEEDS: Vec3[] = [
 ];
 const WHITE_MATTER = [2, 41];
 
-async function openScan(path: string): Promise<Volume> {
-  const folder = process.env.TOMOLUX_DATA ?? '../shared/data';
-  const [{ data }] = await open(diskFiles, treePath(`${folder}/${path}`));
-  return data as Volume;
-}
+const openScan = async (path: string): Promise<Volume> => (await openData(path)).data as Volume;
 
 async function openResized(
   engine: Engine,
