@@ -1,6 +1,8 @@
 import type { ComponentType, ReactNode } from 'react';
 import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
 import type { Task } from '../../method/method';
+import { MriTools } from '../mri/mri-tools';
+import { NemaPanel } from '../pet/nema-panel';
 import { MatchPanel } from '../registration/match-panel';
 import { RegistrationTools } from '../registration/registration-tools';
 import { ContourTools } from '../segmentation/contour-tools';
@@ -17,8 +19,8 @@ const TASKS: readonly {
   Tools?: ComponentType;
 }[] = [
   { task: 'reconstruct', title: 'CT' },
-  { task: 'mri', title: 'MRI' },
-  { task: 'pet', title: 'PET' },
+  { task: 'mri', title: 'MRI', Live: MriTools },
+  { task: 'pet', title: 'PET', Tools: NemaPanel },
   { task: 'project', title: 'Simulate' },
   { task: 'register', title: 'Register', Live: MatchPanel, Tools: RegistrationTools },
   { task: 'transform', title: 'Warp' },
