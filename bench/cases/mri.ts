@@ -31,7 +31,7 @@ function medianError(image: Volume, reference: Volume): number {
   return quantile(Float64Array.from(errors).sort(), 0.5);
 }
 
-export const radialSense: Benchmark = async function* (engine, small) {
+export const mri: Benchmark = async function* (engine, small) {
   const side = small ? REFERENCE_SIDE : 256;
   const imageOf = async ({ outputs }: { outputs: { image: string } }): Promise<Volume> =>
     (await engine.datasets.data(outputs.image)) as Volume;

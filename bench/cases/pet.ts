@@ -37,14 +37,14 @@ function boxEvents(count: number): { list: EventList; decaysPerMm3: number } {
   };
 }
 
-/** The mean of a cube of 60 mm about (xMm, 0, 0). */
-function cubeMean({ grid: { size, spacingMm, originMm }, data }: Volume, xMm: number): number {
+/** The mean of a block of 90 × 140 × 60 mm about (xMm, 0, 0). */
+function blockMean({ grid: { size, spacingMm, originMm }, data }: Volume, xMm: number): number {
   let [sum, voxels] = [0, 0];
   data.forEach((value, voxel) => {
     const x = originMm[0] + (voxel % size[0]) * spacingMm[0];
     const y = originMm[1] + (Math.floor(voxel / size[0]) % size[1]) * spacingMm[1];
     const z = originMm[2] + Math.floor(voxel / (size[0] * size[1])) * spacingMm[2];
-    if (Math.max(Math.abs(x - xMm), Math.abs(y), Math.abs(z)) > 30) return;
+    if (Math.abs(x - xMm) > 45 || Math.abs(y) > 70 || Math.abs(z) > 30) return;
     sum += value;
     voxels++;
   });
@@ -52,28 +52,32 @@ function cubeMean({ grid: { size, spacingMm, originMm }, data }: Volume, xMm: nu
 }
 
 export const pet: Benchmark = async function* (engine, small) {
-  const count = small ? 2e5 : 1e7;
-  const size: Vec3 = small ? [40, 40, 20] : [200, 200, 100];
+  const count = small ? 4e5 : 1e7;
+  const size: Vec3 = small ? [100, 100, 50] : [200, 200, 100];
   const { list, decaysPerMm3 } = boxEvents(count);
-  const inputs = { data: engine.datasets.add({ name: 'box', data: list, notes: [] }) };
+  const open = (): string => engine.datasets.add({ name: 'box', data: { ...list }, notes: [] });
+  const opened = open();
   const image = engine.datasets.newId();
   let runs = 0;
   // The prior is off, so its γ changes nothing but that the last result cannot be reused.
-  const pass = (): Promise<unknown> =>
+  const pass = (data: string): Promise<unknown> =>
     engine.run({
       method: 'osem',
-      inputs,
+      inputs: { data },
       params: { size, iterations: 1, subsets: 10, postFilter: 0, edge: ++runs % 2 },
       outputs: { image },
     });
-  const seconds = await medianSeconds(engine, pass, 3);
-  const result = (await engine.datasets.data(image)) as Volume;
-  const errors = [cubeMean(result, -75), cubeMean(result, 75) / 3].map((mean) =>
-    Math.abs(mean / decaysPerMm3 - 1),
-  );
-  yield {
-    name: `OSEM pass, ${count / 1e6} million events at 400 ps into ${size.join(' × ')}, data on the GPU`,
-    seconds,
-    checked: checkBelow('relative error of the activity', Math.max(...errors), 0.05),
-  };
+  const starts = { 'data on the GPU': () => opened, 'with upload and sensitivity': open };
+  for (const [start, data] of Object.entries(starts)) {
+    const seconds = await medianSeconds(engine, () => pass(data()), small ? 1 : 3);
+    const result = (await engine.datasets.data(image)) as Volume;
+    const errors = [blockMean(result, -75), blockMean(result, 75) / 3].map((mean) =>
+      Math.abs(mean / decaysPerMm3 - 1),
+    );
+    yield {
+      name: `OSEM pass, ${count / 1e6} million events at 400 ps into ${size.join(' × ')}, ${start}`,
+      seconds,
+      checked: checkBelow('relative error of the activity', Math.max(...errors), 0.05),
+    };
+  }
 };
