@@ -71,7 +71,6 @@ function summary(value: Data | Value): Pick<DatasetInfo, 'kind' | 'detail' | 'im
 /** The open data and the results, by id. */
 export class Datasets {
   private readonly entries = new Map<string, Dataset>();
-  private created = 0;
   private revisions = 0;
 
   constructor(
@@ -99,9 +98,9 @@ export class Datasets {
     return this.entries.get(id)?.onGpu?.texture;
   }
 
+  /** Never one that was used before: a workspace may still name a dataset that is gone. */
   newId(): string {
-    while (this.entries.has(`d${++this.created}`));
-    return `d${this.created}`;
+    return crypto.getRandomValues(new Uint32Array(2)).join('-');
   }
 
   add(opened: Opened, origin?: Origin, id = this.newId()): string {
@@ -163,6 +162,17 @@ export class Datasets {
     if (onGpu) this.gpu.free(onGpu.texture);
     this.onChange();
     return [host, onGpu].filter((value) => value !== undefined);
+  }
+
+  /** Lets go of the textures that the driver refused, and of datasets that had nothing else. */
+  dropRefused(): void {
+    for (const [id, entry] of this.entries) {
+      const texture = entry.onGpu?.texture;
+      if (!texture || !this.gpu.device.allocations.refused(texture.handle)) continue;
+      this.gpu.free(texture);
+      entry.onGpu = undefined;
+      if (!entry.host) this.remove(id);
+    }
   }
 
   private entry(id: string): Dataset {

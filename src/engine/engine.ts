@@ -56,7 +56,9 @@ export class Engine {
   }
 
   async addSample(id: string): Promise<string[]> {
+    if (!this.job?.active) await this.clearShortage();
     const opened = await findById(SAMPLES, id, 'sample').make(this.gpu);
+    await this.gpu.device.allocations.check();
     return opened.map((item, index) => this.datasets.add(item, { sample: id, index }));
   }
 
@@ -81,7 +83,13 @@ export class Engine {
     const previous = this.job;
     previous?.supersede();
     const { gpu, datasets, stages, notify } = this;
-    const host = { gpu, datasets, stages, onChange: notify };
+    const host = {
+      gpu,
+      datasets,
+      stages,
+      onChange: notify,
+      clearShortage: () => this.clearShortage(),
+    };
     const checked = { outputs: {}, ...request, params };
     this.job = new Job(host, method, checked, previous);
     this.notify();
@@ -148,6 +156,20 @@ export class Engine {
     }
     for (const value of this.datasets.remove(id)) this.stages.forget(value);
     this.notify();
+  }
+
+  private async clearShortage(): Promise<Error | undefined> {
+    const { allocations, pool } = this.gpu.device;
+    await allocations.check().catch(() => undefined);
+    const { shortage } = allocations;
+    if (!shortage) return undefined;
+    this.stages.forget();
+    this.datasets.dropRefused();
+    pool.shrinkTo(0);
+    // Every submission that used the refused memory has left an error behind.
+    await this.gpu.finish().catch(() => undefined);
+    allocations.shortage = undefined;
+    return shortage;
   }
 
   private checkInputs(method: Method, inputs: Record<string, string>): void {

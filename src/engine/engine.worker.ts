@@ -6,9 +6,11 @@ import { jobsApi, type JobsApi } from './api/jobs';
 import { labelsApi, type LabelsApi } from './api/labels';
 import { qualityApi, type QualityApi } from './api/quality';
 import { registrationApi, type RegistrationApi } from './api/registration';
+import { recoveryApi, type RecoveryApi } from './api/recovery';
 import { viewApi, type ViewApi } from './api/view';
 import { workspaceApi, type WorkspaceApi } from './api/workspace';
 import { Engine } from './engine';
+import { Backup } from './workspace/backup';
 
 export type EngineApi = JobsApi &
   FilesApi &
@@ -16,30 +18,41 @@ export type EngineApi = JobsApi &
   LabelsApi &
   QualityApi &
   RegistrationApi &
-  WorkspaceApi;
+  WorkspaceApi &
+  RecoveryApi;
 
 /** The worker's first message. After an adapter, it answers calls to `EngineApi`. */
-export type Greeting = { adapter: AdapterSummary } | { failure: string };
+export type Greeting = { adapter: AdapterSummary; lock: string } | { failure: string };
 
 /** A browser does not tell how much GPU memory there is; a laptop can spare about this much. */
 const BUDGET_BYTES = 4 * 2 ** 30;
+
+/** Takes a lock that is held for the life of this worker, and gives its name. */
+function holdLock(): Promise<string> {
+  const name = crypto.randomUUID();
+  return new Promise((resolve, reject) => {
+    navigator.locks.request(name, () => new Promise(() => resolve(name))).catch(reject);
+  });
+}
 
 async function start(): Promise<Greeting> {
   if (!navigator.gpu) return { failure: 'This browser does not offer WebGPU here.' };
   const device = await Device.open(navigator.gpu, { interactive: true, budgetBytes: BUDGET_BYTES });
   if (!device) return { failure: 'This browser has WebGPU, but found no GPU that it can use.' };
   const engine = new Engine(device);
+  const backup = new Backup(engine);
   const api: EngineApi = {
     ...jobsApi(engine),
     ...filesApi(engine),
     ...labelsApi(engine),
     ...qualityApi(engine),
     ...registrationApi(engine),
-    ...workspaceApi(engine),
+    ...workspaceApi(engine, backup),
+    ...recoveryApi(engine, backup),
     ...(await viewApi(engine)),
   };
   expose(api);
-  return { adapter: device.info };
+  return { adapter: device.info, lock: await holdLock() };
 }
 
 void start()

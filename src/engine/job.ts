@@ -11,6 +11,8 @@ interface JobHost {
   datasets: Datasets;
   stages: Stages;
   onChange(): void;
+  /** Clears up if the GPU has run out of memory, and then gives the error. */
+  clearShortage(): Promise<Error | undefined>;
 }
 
 /** How long a job that is superseded may go on, to finish its preview. */
@@ -116,6 +118,7 @@ export class Job {
   }
 
   private async run(): Promise<JobInfo> {
+    await this.host.clearShortage();
     const gpu = this.host.gpu.scope();
     let outputs: JobOutputs | undefined;
     let ending: Partial<JobInfo> = { state: 'cancelled' };
@@ -127,8 +130,13 @@ export class Job {
       this.failure = error;
       ending = { state: 'failed', error: messageOf(error) };
     }
-    outputs?.close({ ...this.info, ...ending });
     gpu.dispose();
+    const shortage = await this.host.clearShortage();
+    if (shortage) {
+      this.failure = shortage;
+      ending = { state: 'failed', error: shortage.message };
+    }
+    outputs?.close({ ...this.info, ...ending });
     this.update(ending);
     return this.info;
   }
@@ -146,6 +154,8 @@ export class Job {
       while (!this.cancelled) {
         const start = performance.now();
         const { done, value } = await steps.next();
+        // A texture that was refused must not take the place of an earlier result.
+        await gpu.device.allocations.check();
         if (value) {
           this.record(value);
           outputs.publish(this.info, value.outputs ?? {});

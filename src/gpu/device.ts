@@ -1,3 +1,4 @@
+import { Allocations } from './allocations';
 import { Kernel, type KernelOptions } from './kernel';
 import { Scheduler } from './scheduler';
 import { Stream } from './stream';
@@ -32,6 +33,7 @@ const RAISED_LIMITS = [
 /** What all work on one `GPUDevice` shares. Methods reach it through a `Gpu`. */
 export class Device {
   readonly stream: Stream;
+  readonly allocations: Allocations;
   readonly transfers: Transfers;
   readonly pool: TexturePool;
   readonly scheduler: Scheduler;
@@ -47,6 +49,7 @@ export class Device {
     options: DeviceOptions,
   ) {
     this.stream = new Stream(handle);
+    this.allocations = new Allocations(handle);
     this.transfers = new Transfers(handle, this.stream);
     this.pool = new TexturePool(handle, this.stream);
     this.scheduler = new Scheduler(options.interactive && !info.software ? 16 : 100);

@@ -80,7 +80,9 @@ export class Gpu {
     this.makeRoom(bytes);
     const { STORAGE, INDIRECT, COPY_SRC, COPY_DST } = GPUBufferUsage;
     const usage = STORAGE | INDIRECT | COPY_SRC | COPY_DST;
-    const handle = this.device.handle.createBuffer({ size: bytes, usage });
+    const handle = this.device.allocations.make(bytes, () =>
+      this.device.handle.createBuffer({ size: bytes, usage }),
+    );
     const buffer = this.own({ kind: 'buffer', id: nextResourceId++, bytes, handle });
     if (typeof content !== 'number') this.write(buffer, content);
     return buffer;
@@ -206,12 +208,14 @@ export class Gpu {
     this.makeRoom(bytes);
     const handle =
       reused ??
-      this.device.handle.createTexture({
-        size: [...size],
-        dimension: shape,
-        format,
-        usage: textureUsage(),
-      });
+      this.device.allocations.make(bytes, () =>
+        this.device.handle.createTexture({
+          size: [...size],
+          dimension: shape,
+          format,
+          usage: textureUsage(),
+        }),
+      );
     const view = handle.createView({ dimension });
     return this.own({ kind: 'texture', id: nextResourceId++, bytes, handle, view, size, format });
   }

@@ -1,6 +1,7 @@
 import { createRoot } from 'react-dom/client';
-import { connect, useEngine } from './state/engine';
+import { useEngine } from './state/engine';
 import { openSample } from './state/opening';
+import { connect } from './state/recovery';
 import { Unsupported } from './shell/unsupported';
 import { Workbench } from './shell/workbench';
 import { resumeKeptWork } from './workspace/kept-work';

@@ -2,7 +2,9 @@ import { proxy, wrap } from 'comlink';
 import type { Ask } from '../../io/question';
 import { writeData, writersFor, type OutputFile } from '../../io/write';
 import type { Decoder, Given } from '../decode.worker';
+import decoderAddress from '../decode.worker?worker&url';
 import type { Engine } from '../engine';
+import { startWorker } from '../start-worker';
 
 export interface SaveFormat {
   title: string;
@@ -29,12 +31,14 @@ export function filesApi({ datasets }: Engine): FilesApi {
   return {
     async open(given, onProgress, ask, asProjections) {
       cancel?.();
-      const worker = new Worker(new URL('../decode.worker.ts', import.meta.url), {
-        type: 'module',
-      });
+      const worker = startWorker(decoderAddress);
       const stopped = new Promise<[]>((resolve, reject) => {
         cancel = () => resolve([]);
-        worker.onerror = () => reject(new Error('The file reader stopped unexpectedly.'));
+        worker.onerror = (event) => {
+          // Otherwise it would count as a crash of the engine.
+          event.preventDefault();
+          reject(new Error('The file reader stopped unexpectedly.'));
+        };
       });
       try {
         const references = datasets.list().flatMap(({ image }) => (image?.dicom ? [image] : []));

@@ -1,5 +1,6 @@
 import { aboutFile } from '../../core/errors';
 import type { Engine } from '../engine';
+import type { Backup } from '../workspace/backup';
 import { Keeper } from '../workspace/keeper';
 import {
   enterWorkspace,
@@ -19,15 +20,13 @@ export interface WorkspaceApi {
   readNothing(): void;
   /** Replaces all that is open with the workspace that was read last. */
   enterWorkspace(): Promise<void>;
-  /** False if another tab is keeping its work. */
-  canKeepWork(): Promise<boolean>;
   /** Returns the bytes that are kept, or that the disk is full. */
   keepWork(page: PageState): Promise<number | 'full'>;
   eraseKeptWork(): Promise<void>;
 }
 
-export function workspaceApi(engine: Engine): WorkspaceApi {
-  const keeper = new Keeper(engine);
+export function workspaceApi(engine: Engine, backup: Backup): WorkspaceApi {
+  const keeper = new Keeper(backup);
   let read: { workspace: Workspace; wasKept: boolean } | undefined;
 
   async function readBlob(blob: Blob, name: string, wasKept: boolean): Promise<PageState> {
@@ -55,7 +54,6 @@ export function workspaceApi(engine: Engine): WorkspaceApi {
       await enterWorkspace(engine, workspace);
       if (wasKept) await keeper.markLoaded();
     },
-    canKeepWork: () => keeper.available,
     keepWork: (page) =>
       keeper.keep(page).catch((error: unknown) => {
         if (error instanceof DOMException && error.name === 'QuotaExceededError') return 'full';

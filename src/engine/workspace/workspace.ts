@@ -42,9 +42,11 @@ const datasetSchema = z.object({
   data: z.custom<Data>((data) => isWhole(data as Data), 'its values do not fill its size'),
 });
 
+type StoredDataset = z.output<typeof datasetSchema>;
+
 export interface Workspace {
   page: PageState;
-  datasets: z.output<typeof datasetSchema>[];
+  datasets: StoredDataset[];
 }
 
 /** All of a workspace that comes before its datasets. */
@@ -58,6 +60,12 @@ export async function packHeader(page: PageState, datasets: number): Promise<Blo
 export async function packDataset({ datasets }: Engine, id: string): Promise<Blob> {
   const { name, notes, origin } = datasets.info(id);
   return packRecord({ id, name, notes, origin, data: await datasets.data(id) });
+}
+
+/** Reads the dataset at the start of `blob`, and gives what follows it as `rest`. */
+export async function unpackDataset(blob: Blob): Promise<{ dataset: StoredDataset; rest: Blob }> {
+  const { value, rest } = await unpackRecord(blob);
+  return { dataset: validate(datasetSchema, value), rest };
 }
 
 export async function packWorkspace(engine: Engine, page: PageState): Promise<Blob> {
@@ -76,12 +84,13 @@ export async function unpackWorkspace(blob: Blob): Promise<Workspace> {
       `this workspace is of version ${firstLine[1]}, and this release reads up to ${WORKSPACE_VERSION}; update Tomolux`,
     );
   }
-  let record = await unpackRecord(blob.slice(firstLine[0].length));
+  const record = await unpackRecord(blob.slice(firstLine[0].length));
   const header = validate(headerSchema, record.value);
   const datasets: Workspace['datasets'] = [];
-  while (datasets.length < header.datasets) {
-    record = await unpackRecord(record.rest);
-    datasets.push(validate(datasetSchema, record.value));
+  for (let { rest } = record; datasets.length < header.datasets;) {
+    const next = await unpackDataset(rest);
+    datasets.push(next.dataset);
+    rest = next.rest;
   }
   return { page: header.page, datasets };
 }

@@ -4,8 +4,16 @@ import { messageOf } from '../../core/errors';
 /** The error on show, until it is dismissed or another replaces it. */
 export const useMessages = create<{ error?: string }>(() => ({}));
 
-export const showError = (error: unknown): void =>
-  useMessages.setState({ error: messageOf(error) });
+/** How a call ends that the engine will never answer. The fault itself is told once, apart. */
+export class EngineStopped extends Error {}
+
+addEventListener('unhandledrejection', (event) => {
+  if (event.reason instanceof EngineStopped) event.preventDefault();
+});
+
+export function showError(error: unknown): void {
+  if (!(error instanceof EngineStopped)) useMessages.setState({ error: messageOf(error) });
+}
 
 export const dismissError = (): void => useMessages.setState({ error: undefined });
 

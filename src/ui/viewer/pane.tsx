@@ -1,5 +1,6 @@
 import { useRef, type KeyboardEvent, type ReactNode } from 'react';
 import type { Picture, Size } from '../../render/picture';
+import { useEngine } from '../state/engine';
 import { useGestures, type Gestures } from './gestures';
 import { useScreen, useSize } from './use-screen';
 
@@ -29,11 +30,16 @@ interface PaneProps {
   children: ReactNode;
 }
 
+/** A canvas can be handed over only once, so each engine needs a new one. */
+function Screen({ picture, size }: Pick<PaneProps, 'picture' | 'size'>): ReactNode {
+  return <canvas ref={useScreen(picture, size)} />;
+}
+
 /** A canvas that the worker draws in, with annotations over it. */
 export function Pane(props: PaneProps): ReactNode {
   const { label, picture, size, gestures, keys, cursor, onDoubleClick, children } = props;
   const element = useRef<HTMLElement>(null);
-  const canvas = useScreen(picture, size);
+  const starts = useEngine((state) => state.starts);
 
   function onKeyDown(event: KeyboardEvent): void {
     const action = keys[event.key];
@@ -53,7 +59,7 @@ export function Pane(props: PaneProps): ReactNode {
       {...useGestures(element, gestures)}
       {...{ onKeyDown, onDoubleClick }}
     >
-      <canvas ref={canvas} />
+      <Screen key={starts} picture={picture} size={size} />
       <svg width={size[0]} height={size[1]}>
         {children}
       </svg>

@@ -1,7 +1,7 @@
 import { proxy, transfer } from 'comlink';
 import { useEffect, useId, useLayoutEffect, useRef, useState, type RefObject } from 'react';
 import type { Picture, Size } from '../../render/picture';
-import { engine } from '../state/engine';
+import { engine, onEngineStart } from '../state/engine';
 import { showError } from '../state/messages';
 
 /** What each canvas on the page shows, for screenshots. */
@@ -48,6 +48,4 @@ export function useScreen(picture: Picture, size: Size): RefObject<HTMLCanvasEle
   return canvas;
 }
 
-export function reportDrawFailures(): void {
-  void engine.onDrawFailure(proxy(showError));
-}
+onEngineStart(() => engine.onDrawFailure(proxy(showError)));

@@ -1,4 +1,4 @@
-import { useEffect, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import { useDataset } from '../state/engine';
 import { visibleViews } from './navigation';
 import { Cell } from './pane';
@@ -6,7 +6,6 @@ import { ScanViews } from './scan-view';
 import { SliceView } from './slice-view';
 import { Toolbar } from './toolbar';
 import { useTools } from './tools';
-import { reportDrawFailures } from './use-screen';
 import { useScene } from './view-state';
 import { VolumeView } from './volume-view';
 import './viewer.css';
@@ -39,7 +38,6 @@ function ImageViews(): ReactNode {
 export function Viewer(): ReactNode {
   const scan = useScene((scene) => scene.scan);
   const tool = useTools((tools) => tools.active);
-  useEffect(reportDrawFailures, []);
   return (
     <div className="viewer" data-tool={tool}>
       <Toolbar />

@@ -2,12 +2,14 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { messageOf } from '../../core/errors';
 import { engine, useEngine } from '../state/engine';
-import { showError } from '../state/messages';
+import { EngineStopped, showError } from '../state/messages';
 import { onPageStateChange, savePageState } from './page-state';
 import { checkSaved, enter } from './workspace';
 
 /** Work is kept once it has been left alone for this long. */
 const QUIET_MS = 600;
+/** A page that is being reloaded takes a moment to let go of the lock. */
+const LOCK_WAIT_MS = 1500;
 
 export type KeepingState =
   'nothing' | 'pending' | 'kept' | 'full' | 'failed' | 'unreadable' | 'other tab';
@@ -46,7 +48,7 @@ async function keep(): Promise<void> {
     else useKeptWork.setState({ bytes, state: seen === changes ? 'kept' : 'pending' });
   } catch (error) {
     // Data that changed while it was read is written at the next turn.
-    if (seen === changes)
+    if (seen === changes && !(error instanceof EngineStopped))
       fail('failed', `Your work could not be kept in this browser: ${messageOf(error)}`);
   }
 }
@@ -71,9 +73,19 @@ export async function eraseKeptWork(): Promise<void> {
   useKeptWork.setState({ state: 'nothing', bytes: 0 });
 }
 
+/** Holds the lock for the life of this page. False if another tab is keeping its work. */
+function lockStore(): Promise<boolean> {
+  const signal = AbortSignal.timeout(LOCK_WAIT_MS);
+  return new Promise((resolve) => {
+    navigator.locks
+      .request('tomolux-kept-work', { signal }, () => new Promise(() => resolve(true)))
+      .catch(() => resolve(false));
+  });
+}
+
 /** Brings back the work that this browser kept, and keeps it from now on. */
 export async function resumeKeptWork(): Promise<void> {
-  if (!(await engine.canKeepWork())) return useKeptWork.setState({ state: 'other tab' });
+  if (!(await lockStore())) return useKeptWork.setState({ state: 'other tab' });
   try {
     const kept = await engine.readKeptWork();
     if (kept) {

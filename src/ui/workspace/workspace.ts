@@ -5,6 +5,7 @@ import type { PageState } from '../../engine/workspace/workspace';
 import { download } from '../files/download';
 import { useHistory } from '../methods/history';
 import { engine, refreshEngineState, useEngine } from '../state/engine';
+import { rescuedWorkspace } from '../state/recovery';
 import { useSelection } from '../state/selection';
 import { useMeasurements } from '../viewer/measurements';
 import { restoreView, savedViewSchema, saveView } from '../viewer/saved-view';
@@ -43,9 +44,14 @@ export async function enter(restore: () => void): Promise<void> {
 export const checkSaved = (name: string, page: PageState): Promise<() => void> =>
   aboutFile(name, async () => checkPageState(page));
 
-export async function saveWorkspace(): Promise<void> {
+async function currentWorkspace(): Promise<Blob> {
   if (useEngine.getState().job?.state === 'running') await engine.command('pause');
-  download(await engine.saveWorkspace(savePageState()), `workspace${WORKSPACE_EXTENSION}`);
+  return engine.saveWorkspace(savePageState());
+}
+
+export async function saveWorkspace(): Promise<void> {
+  const blob = (await rescuedWorkspace()) ?? (await currentWorkspace());
+  download(blob, `workspace${WORKSPACE_EXTENSION}`);
 }
 
 export async function openWorkspace(blob: Blob, name: string): Promise<void> {

@@ -1,0 +1,34 @@
+import type { Engine } from '../engine';
+import type { Backup, Records } from '../workspace/backup';
+
+/** Datasets are copied once they have been left alone for this long. */
+const QUIET_MS = 400;
+
+export interface RecoveryApi {
+  /** Settles when the device is lost. */
+  deviceLost(): Promise<void>;
+  /** Hands the page a new backup after each change. */
+  onBackup(listener: (records: Records) => unknown): void;
+  /** All that can be copied now. */
+  backUp(): Promise<Records>;
+  restore(records: Records): Promise<void>;
+}
+
+export function recoveryApi(engine: Engine, backup: Backup): RecoveryApi {
+  let queue = Promise.resolve<Records>(new Map());
+  const backUp = (): Promise<Records> => (queue = queue.then(() => backup.update()));
+  return {
+    deviceLost: async () => void (await engine.gpu.device.handle.lost),
+    onBackup(listener) {
+      let stamp = backup.stamp;
+      let timer: ReturnType<typeof setTimeout> | undefined;
+      engine.subscribe(() => {
+        if (stamp === (stamp = backup.stamp)) return;
+        clearTimeout(timer);
+        timer = setTimeout(() => void backUp().then((records) => listener(records)), QUIET_MS);
+      });
+    },
+    backUp,
+    restore: (records) => backup.restore(records),
+  };
+}

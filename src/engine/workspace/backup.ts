@@ -1,0 +1,76 @@
+import type { DatasetInfo } from '../datasets';
+import type { Engine } from '../engine';
+import { packDataset, unpackDataset } from './workspace';
+
+/** A packed copy of each dataset, by id, in the order of the list. */
+export type Records = Map<string, Blob>;
+
+/**
+ * Copies of the datasets as blobs, which outlive the device and the worker. A dataset is packed
+ * again only when it has changed.
+ */
+export class Backup {
+  private readonly copies = new Map<string, { stamp: string; record: Blob }>();
+
+  constructor(private readonly engine: Engine) {}
+
+  /** The datasets that are worth a copy. */
+  get listed(): DatasetInfo[] {
+    return this.engine.state.datasets;
+  }
+
+  /** Differs whenever `update` has something to do. */
+  get stamp(): string {
+    return this.listed.map(({ id }) => (this.isBeingWritten(id) ? id : this.stampOf(id))).join();
+  }
+
+  /** A copy of the dataset as it is now. */
+  async recordOf(id: string): Promise<Blob> {
+    const stamp = this.stampOf(id);
+    const before = this.copies.get(id);
+    if (before?.stamp === stamp) return before.record;
+    const record = await packDataset(this.engine, id);
+    if (this.stampOf(id) !== stamp) throw new Error('The data changed while it was being copied.');
+    this.copies.set(id, { stamp, record });
+    return record;
+  }
+
+  /** A dataset that a job is writing, or that can no longer be read, keeps its earlier copy. */
+  async update(): Promise<Records> {
+    for (const { id } of this.listed) {
+      if (!this.isBeingWritten(id)) await this.recordOf(id).catch(() => undefined);
+    }
+    for (const id of this.copies.keys()) if (!this.engine.datasets.has(id)) this.copies.delete(id);
+    return new Map(
+      this.listed.flatMap(({ id }) => {
+        const copy = this.copies.get(id);
+        return copy ? [[id, copy.record]] : [];
+      }),
+    );
+  }
+
+  /** Takes `record` as the copy of a dataset that was just read from it. */
+  adopt(id: string, record: Blob): void {
+    this.copies.set(id, { stamp: this.stampOf(id), record });
+  }
+
+  /** Opens the copies that another engine made. One that cannot be read is left out. */
+  async restore(records: Records): Promise<void> {
+    for (const [id, record] of records) {
+      const stored = await unpackDataset(record).catch(() => undefined);
+      if (!stored) continue;
+      this.engine.datasets.add(stored.dataset, stored.dataset.origin, id);
+      this.adopt(id, record);
+    }
+  }
+
+  private isBeingWritten(id: string): boolean {
+    const { job } = this.engine;
+    return !!job?.active && Object.values(job.info.outputs).includes(id);
+  }
+
+  private stampOf(id: string): string {
+    const { name, origin } = this.engine.datasets.info(id);
+    return JSON.stringify([this.engine.datasets.revision(id), name, origin]);
+  }
+}
