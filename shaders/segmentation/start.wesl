@@ -1,5 +1,6 @@
 // The first level set: the distance to the seeds' balls, joined with a mask if there is one. Around
-// a mask it is only a step, which the first iterations turn into a distance.
+// a mask it is a distance for one voxel only, and the first iterations carry that further. A step at the
+// diagonal neighbours would be a curvature great enough to erase a thin stroke.
 //
 // One thread for each voxel.
 
@@ -27,14 +28,14 @@ fn distanceToMask(voxel: vec3i, size: vec3i) -> f32 {
   if (textureLoad(start, voxel, 0).x != 0) {
     return -0.5 * params.voxelMm;
   }
-  for (var side = 0; side < 6; side++) {
-    var neighbour = voxel;
-    neighbour[side / 2] += 2 * (side % 2) - 1;
-    if (textureLoad(start, clamp(neighbour, vec3i(0), size - 1), 0).x != 0) {
-      return 0.5 * params.voxelMm;
+  var nearestMm = params.bandMm;
+  for (var index = 0; index < 27; index++) {
+    let offset = vec3i(index % 3, index / 3 % 3, index / 9) - 1;
+    if (textureLoad(start, clamp(voxel + offset, vec3i(0), size - 1), 0).x != 0) {
+      nearestMm = min(nearestMm, 0.5 * length(vec3f(offset) * params.spacingMm));
     }
   }
-  return params.bandMm;
+  return nearestMm;
 }
 
 @compute @workgroup_size(16, 4, 1)

@@ -51,6 +51,8 @@ test.each([
   ['a drawing without noise', { object: 0, background: 1, sigma: 0 }],
   ['faint contrast on a large value', { object: 1040, background: 1010, sigma: 5 }],
   ['a 2D image', { on: centredGrid([61, 45, 1], [0.7, 0.5, 3]) }],
+  ['a slice that stands along x and z', { on: centredGrid([61, 1, 43], [0.7, 3, 0.5]) }],
+  ['a slab of two slices', { on: centredGrid([43, 23, 2], [1, 1, 2]) }],
   ['micrometre voxels', { scale: 1e-3 }],
 ])('the contour grows, and does not shrink, in %s', async (_, { scale = 1, ...look }) => {
   const scan = scanOf(both, look);
@@ -164,6 +166,17 @@ test('a changed setting or seed is never answered from an earlier run', async ()
     expect((await speedWith(change)).some((value, index) => value !== first[index])).toBe(true);
   }
   expect((await speedWith({})).every((value, index) => value === first[index])).toBe(true);
+});
+
+test.each([
+  [1, 1, 1],
+  [7, 1, 1],
+  [1, 1, 5],
+  [3, 2, 2],
+])('an even image of %i × %i × %i voxels is filled', async (...size) => {
+  const even = volumeOf(centredGrid(size, [1, 1, 1]), () => 5);
+  const { mask } = await segment('adaptive', { image: even }, { seed: [[0, 0, 0]] });
+  expect(countOf(mask)).toBe(even.data.length);
 });
 
 test('a starting mask serves in place of seeds', async () => {

@@ -38,6 +38,11 @@ const LEAST_SPEED_CHANGE = 0.16;
 const LEAST_WEIGHT_CHANGE = 0.1;
 /** The time step shrinks as the curvature weight grows, so volume over area counts only up to this. */
 const THICKEST_VOXELS = 3;
+/**
+ * Curvature shaves the outermost voxels off any convex object. So a contour that has converged goes
+ * on without it by at most this much, unless it is held by the pull of edges.
+ */
+const SETTLING_VOXELS = 0.5;
 /** A timer is not worth setting for less. */
 const SHORTEST_WAIT_MS = 10;
 
@@ -146,10 +151,15 @@ export async function* evolve<Params extends EvolutionParams>(
     const [name, perUnit] = dimensions === 3 ? ['millilitres', 1000] : ['squareMillimetres', 1];
     yield { progress, metrics: { [name]: census.volume / perUnit } };
   }
-  const { curvatureMm } = forces;
+  const { speed, curvatureMm } = forces;
+  if (converged && speed.advection === undefined) {
+    const settling = { speed, curvatureMm: 0, roundMm: SETTLING_VOXELS * levelSet.voxelMm };
+    levelSet.apply(settling);
+    levelSet.advance(settling);
+  }
   yield {
     progress: 1,
     notes: closingNotes(forces, census, converged),
-    report: { converged, curvatureMm },
+    report: { converged, curvatureMm, iterations: levelSet.iterations },
   };
 }

@@ -41,6 +41,8 @@ export interface Forces {
   speed: Speed;
   /** The weight of curvature: a sphere of radius r shrinks at 2 × `curvatureMm` / r. */
   curvatureMm: number;
+  /** The most time that one round may take. */
+  roundMm?: number;
 }
 
 /** The feature in and around the contour, and its size. In 2D, the volume is an area and the area a length. */
@@ -161,13 +163,14 @@ export class LevelSet {
   }
 
   /** Upwind transport needs dt |v| |1 / h| ≤ 1. Curvature diffuses along two axes at most, the finest at worst. */
-  private timeStepMm({ speed, curvatureMm }: Forces): number {
+  private timeStepMm({ speed, curvatureMm, roundMm = Infinity }: Forces): number {
     const { grid } = this.problem;
     const perMm = longAxes(grid)
       .map((axis) => 1 / grid.spacingMm[axis])
       .sort((a, b) => b - a);
     const transport = (1 + (speed.advection ?? 0)) * Math.hypot(...perMm);
-    return COURANT / (transport + 2 * curvatureMm * Math.hypot(...perMm.slice(0, 2)) ** 2);
+    const diffusion = 2 * curvatureMm * Math.hypot(...perMm.slice(0, 2)) ** 2;
+    return Math.min(COURANT / (transport + diffusion), roundMm / ROUND);
   }
 
   private bedtime(forces: Forces): number {

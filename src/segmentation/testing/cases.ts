@@ -9,7 +9,7 @@ const SCANS = {
   brain: ['volumes/mr-brain-t1.nii.gz', 'segmentation/brain-t1/labels.nii.gz'],
 };
 
-/** The cases of the SimpleITK baseline, with its seeds as voxel indices, and settings chosen for each. */
+/** The cases of the SimpleITK baseline, with its seeds as voxel indices, and any settings that do better. */
 export const CASES = [
   {
     name: 'ventricles',
@@ -29,7 +29,13 @@ export const CASES = [
       [53, 20, 42],
     ],
   },
-  { name: 'sarcoma, PET', scan: SCANS.pet, values: [1], seeds: [[14, 15, 24]] },
+  {
+    name: 'sarcoma, PET',
+    scan: SCANS.pet,
+    values: [1],
+    seeds: [[14, 15, 24]],
+    tuned: { edge: 0.55, tolerance: 1.2 },
+  },
   { name: 'sarcoma, MR', scan: SCANS.mr, values: [1], seeds: [[58, 59, 21]] },
   { name: 'liver', scan: SCANS.abdomen, values: [5], seeds: [[91, 52, 18]] },
   { name: 'spleen', scan: SCANS.abdomen, values: [1], seeds: [[23, 32, 22]] },
@@ -43,6 +49,12 @@ export const CASES = [
       [60, 78, 93],
     ],
   },
+];
+
+/** Structures that played no part in choosing the defaults, each with its deepest voxel as the seed. */
+export const HELD_OUT = [
+  { name: 'left kidney', scan: SCANS.abdomen, values: [3], seeds: [[31, 33, 8]] },
+  { name: 'gallbladder', scan: SCANS.abdomen, values: [4], seeds: [[81, 67, 7]] },
 ];
 
 export const seedsMm = (grid, seeds) => seeds.map((seed) => applyToPoint(indexToWorld(grid), seed));
