@@ -8,6 +8,7 @@ import { kspaceOf, trajectoryOf } from './arrays';
 
 const TRAJECTORY_NAME = /(^|\/)(k|k?_?traj\w*|coords?)$/i;
 const KSPACE_NAME = /ksp|k_sp|kdata|raw/i;
+const OTHER_NAME = /traj|im(g|age)|recon/i;
 
 /** kx + i ky, or real numbers with the two or three coordinates first or last. */
 function readTrajectory({ extents, read, isComplex }: StoredArray): Trajectory | undefined {
@@ -22,15 +23,17 @@ function readTrajectory({ extents, read, isComplex }: StoredArray): Trajectory |
 }
 
 /**
- * The k-space in a MAT-file: its largest complex array, or one that is named so, as (x, y, coil) or
- * (x, y, z, coil, echo). A file with only a trajectory gives that, and any other nothing.
+ * The k-space in a MAT-file: a complex array that is named so, or else the largest that is not named
+ * as an image, as (x, y, coil) or (x, y, z, coil, echo). A file with only a trajectory gives that, and
+ * any other nothing.
  */
 export function matlabKSpace(path: string, arrays: StoredArrays): Opened[] | undefined {
   const name = baseName(path);
   const bySize = [...arrays].sort(([, a], [, b]) => productOf(b.extents) - productOf(a.extents));
   const complex = bySize.filter(([, { isComplex }]) => isComplex);
   const raw =
-    complex.find(([key]) => KSPACE_NAME.test(key)) ?? complex.find(([key]) => !/traj/i.test(key));
+    complex.find(([key]) => KSPACE_NAME.test(key)) ??
+    complex.find(([key]) => !OTHER_NAME.test(key));
   const [pathKey, pathArray] =
     bySize.find(([key]) => key !== raw?.[0] && TRAJECTORY_NAME.test(key)) ?? [];
   const trajectory = pathArray && readTrajectory(pathArray);

@@ -12,6 +12,7 @@ test.each([
   'view,angle\n1,0\n2,22.5\n3,-45',
   'view;angle\n0;0\n1;22,5\n2;-45',
   'theta,time\n0,7\n22.5,3\n-45,9',
+  'file,angle,remark\na 1.tif,0,\na 2.tif,22.5,checked\na 3.tif,-45,',
   '1: 0.0\n2: 2.25e1\n3: -45.0',
 ])('%j holds three angles', (text) => expect(parseAngleList(text)).toEqual([0, 22.5, -45]));
 
@@ -29,6 +30,7 @@ test.each([
   ['0 80\n5 80\n10 80', 'several columns'],
   [small, '"radians" or "degrees"'],
   ['view,angle\n1,\n2,\n3,', 'row 1 has an empty cell'],
+  ['file,angle\na.tif,0\nb.tif,n/a', 'on line 3'],
   ['angles\n', 'no angles'],
 ])('%j is refused', (text, message) => expect(() => parseAngleList(text)).toThrow(message));
 

@@ -3,6 +3,8 @@ import { rangeOf } from '../../core/samples';
 import { degrees } from '../../core/vec';
 import { parseNumberTable, type NumberTable } from './number-table';
 
+const ANGLE_TITLE = /angle|theta/i;
+
 /** Whether many angles lie so close together that they are more likely radians than degrees. */
 export function lookLikeRadians(angles: readonly number[]): boolean {
   const [low, high] = rangeOf(Float64Array.from(angles));
@@ -11,8 +13,11 @@ export function lookLikeRadians(angles: readonly number[]): boolean {
 
 /** The column that is titled as the angles or follows the views' numbers, or else all the numbers. */
 function listedAngles({ titles, rows }: NumberTable): number[] {
-  const titled = titles.findIndex((title) => /angle|theta/i.test(title));
-  if (titled > 0 || (titled === 0 && titles.length > 1 && rows.length > 1)) {
+  const titled = titles.findIndex((title) => ANGLE_TITLE.test(title));
+  if (
+    titled > 0 ||
+    (titled === 0 && titles.length > 1 && (rows.length > 1 || rows[0].some(Number.isNaN)))
+  ) {
     const short = rows.findIndex((row) => row.length <= titled || row.length < rows[0].length);
     if (short >= 0) throw new InputError(`row ${short + 1} has an empty cell`);
     return rows.map((row) => row[titled]);
@@ -31,7 +36,7 @@ function listedAngles({ titles, rows }: NumberTable): number[] {
 
 /** Reads a list of angles, in degrees unless its heading says radians. */
 export function parseAngleList(text: string): number[] {
-  const table = parseNumberTable(text);
+  const table = parseNumberTable(text, ANGLE_TITLE);
   const { heading, rows } = table;
   if (rows.length === 0) throw new InputError('the list holds no angles');
   const commaPair = /^"?-?\d+,\d+"?\s*$/m.exec(text)?.[0].trim();

@@ -321,11 +321,11 @@ describe.each([
   });
 });
 
-test('a complex MATLAB array gives its magnitude', async () => {
-  const { data } = await scanIn({
-    'a.mat': mat5({ z: matrix([2, 2], [3, 0, 0, 5], [4, 1, 1, -12]) }),
-  });
+test('a complex MATLAB array gives its magnitude if it is named as an image, and else k-space', async () => {
+  const complex = matrix([2, 2], [3, 0, 0, 5], [4, 1, 1, -12]);
+  const { data } = await scanIn({ 'a.mat': mat5({ img: complex }) });
   expect([...data]).toEqual([5, 1, 1, 13]);
+  expect((await scanIn({ 'a.mat': mat5({ z: complex }) })).kind).toBe('kspace');
 });
 
 test('a MATLAB array that claims more than the file holds is refused', async () => {

@@ -28,9 +28,10 @@ export interface NumberTable {
 
 /**
  * Reads rows of numbers as people type them and programs save them. Where semicolons or tabs part
- * the numbers and none has a point, commas are decimal.
+ * the numbers and none has a point, commas are decimal. If a column has a title that is `wanted`,
+ * the others may hold text, which is read as NaN.
  */
-export function parseNumberTable(text: string): NumberTable {
+export function parseNumberTable(text: string, wanted?: RegExp): NumberTable {
   const lines = text.split(/\r\n?|\n/).map((line) => line.split(/[#%]/));
   const body = lines.map(([content]) => content).join('\n');
   const decimalComma = /[;\t]/.test(body) && !/\d\.\d/.test(body);
@@ -41,8 +42,12 @@ export function parseNumberTable(text: string): NumberTable {
     const row = words.map(toNumber);
     const stray = words[row.findIndex(Number.isNaN)];
     table.heading += ` ${comments.join(' ')}`;
+    const cells = plain.split(/[,;\t]/).map((cell) => toNumber(cell.replace(/["°]/g, '').trim()));
+    const column = table.titles.findIndex((title) => wanted?.test(title));
     if (stray === undefined) {
       if (row.length > 0) table.rows.push(row);
+    } else if (cells.length === table.titles.length && Number.isFinite(cells[column])) {
+      table.rows.push(cells);
     } else if (table.rows.length === 0 && !/^[+-]?[\d.]/.test(words[0] ?? '')) {
       table.heading += ` ${content}`;
       table.titles = content.split(/[,;\t]/);

@@ -98,6 +98,8 @@ describe('landmark tables', () => {
     ['x,y,z\n', /no row of coordinates/],
     ['1,2,3,4\n', /line 1 has 4 numbers.*Add a heading/],
     ['x,y,z\n1,2,3\n4,n/a,6', /line 3, column 2: "n\/a" is not a number/],
+    ['x,y,z\n#DIV/0!,2,3\n4,5,6', /line 2, column 1: "#DIV/],
+    ['x1,y1,z1,x2,y2\n1,2,3,4,5', /only one point of each pair has a z/],
     ['x,y,z\n1,,\n4,5,6', /line 2, column 2/],
     ['x,y,z\n1,5,2,5,3,5', /line 2 has 6 cells/],
     ['x (px),y (px)\n1,2', /in px, and must be in mm/],

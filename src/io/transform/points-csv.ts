@@ -101,13 +101,17 @@ function checkWidth({ cells, line }: Row, top: Row): void {
 /** Reads points, or landmark pairs, in millimetres. */
 export function readPointsCsv(text: string): Points {
   const rows = rowsOf(text);
-  const isRemark = ({ cells }: Row): boolean => cells[0].startsWith('#');
+  // A spreadsheet's errors, such as #N/A and #REF!, are no remarks.
+  const isRemark = ({ cells }: Row): boolean => /^#(?!N\/A$|[A-Z/\d]+[!?]$)/.test(cells[0]);
   const isData = (row: Row): boolean =>
     !isRemark(row) && row.cells.map(numberIn).filter(Number.isFinite).length >= 2;
   const first = rows.findIndex(isData);
   if (first < 0) throw new InputError('it holds no row of coordinates');
   const heading = rows.slice(0, first).findLast((row) => namedLayouts(row).length > 0);
   const [fixed, moving] = heading ? namedLayouts(heading) : plainLayouts(rows[first]);
+  if (heading && moving && moving.length !== fixed.length) {
+    throw new InputError(`line ${heading.line}: only one point of each pair has a z column`);
+  }
   const data = rows
     .slice(heading ? rows.indexOf(heading) + 1 : first)
     .filter((row) => !isRemark(row));
