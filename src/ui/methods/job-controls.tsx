@@ -6,7 +6,7 @@ import type { Task } from '../../method/method';
 import { Notes } from '../controls/notes';
 import { engine } from '../state/engine';
 import { isActive, useResult } from './setup';
-import { runTask } from './task-state';
+import { offerInputs, RECONSTRUCTING, runTask } from './task-state';
 
 const STEERED = {
   level: 'info',
@@ -14,7 +14,8 @@ const STEERED = {
 } as const;
 
 export function JobControls({ task, job }: { task: Task; job?: JobInfo }): ReactNode {
-  const result = provenanceOf(useResult(task)?.origin);
+  const made = useResult(task);
+  const result = provenanceOf(made?.origin);
   const paused = job?.state === 'paused';
   const idle = !isActive(job);
   const steered = idle ? result?.steered : job?.steered;
@@ -34,6 +35,11 @@ export function JobControls({ task, job }: { task: Task; job?: JobInfo }): React
           Cancel
         </Button>
       </div>
+      {idle && made && RECONSTRUCTING[made.kind] && (
+        <div className="buttons">
+          <Button onPress={() => void offerInputs([made.id])}>Reconstruct the result</Button>
+        </div>
+      )}
       {steered && <Notes notes={[STEERED]} />}
     </>
   );

@@ -14,6 +14,8 @@ import { ParamControl } from './param-control';
 import { isActive, isJobOf, methodInfo, methodsOf, setupOf, useResult, useTasks } from './setup';
 import { setInput, setMethod, setParams } from './task-state';
 
+const NONE_OPEN = 'None is open yet. Open a file or a sample, or pick another task above.';
+
 /** `fixedMask` is "Fixed mask". */
 function labelOf(name: string): string {
   const words = wordsOf(name);
@@ -38,11 +40,12 @@ function InputPickers({
       ['', wanted.endsWith('?') ? 'None' : 'Choose…'],
       ...fitting.map((dataset) => [dataset.id, dataset.name]),
     ]);
+    const lacking = fitting.length === 0 && !wanted.endsWith('?');
     return (
       <ChoiceControl
         key={name}
         label={labelOf(name)}
-        help={method.inputHelp?.[name]}
+        help={lacking ? NONE_OPEN : method.inputHelp?.[name]}
         options={options}
         value={inputs[name] in options ? inputs[name] : ''}
         onChange={(dataset) => setInput(task, name, dataset)}

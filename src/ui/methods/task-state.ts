@@ -2,7 +2,7 @@ import type { DataKind } from '../../core/data';
 import type { Task } from '../../method/method';
 import { datasetInfo, engine, refreshEngineState, useEngine } from '../state/engine';
 import { attempt, dismissError, showError } from '../state/messages';
-import { select } from '../state/selection';
+import { select, useSelection } from '../state/selection';
 import { useScene } from '../viewer/view-state';
 import { forgetHistory, remember, travel } from './history';
 import {
@@ -75,8 +75,32 @@ export function setInput(task: Task, name: string, dataset: string): void {
   changeSetup(task, { inputs, outputs: {}, report: undefined });
 }
 
+/**
+ * Brings a task's panel to the front. If open data can fill all the inputs that it still lacks, it
+ * does: the selected dataset goes to the last of them, and the oldest ones to the others.
+ */
+export function enterTask(task: Task): void {
+  const { method, inputs } = setupOf(task);
+  const selected = datasetInfo(useSelection.getState().dataset) ?? [];
+  const unused = [...new Set([selected, useEngine.getState().datasets].flat())].filter(
+    ({ id, image }) => image?.content !== 'labels' && !Object.values(inputs).includes(id),
+  );
+  const take = (kind: string): string | undefined => {
+    const index = unused.findIndex((dataset) => dataset.kind === kind);
+    return index < 0 ? undefined : unused.splice(index, 1)[0].id;
+  };
+  const offers = Object.entries(methodInfo(method).inputs)
+    .filter(([name, kind]) => !kind.endsWith('?') && !datasetInfo(inputs[name]))
+    .reverse()
+    .map(([name, kind]) => [name, take(kind)]);
+  if (offers.length > 0 && offers.every(([, id]) => id)) {
+    changeSetup(task, { inputs: { ...inputs, ...Object.fromEntries(offers) } });
+  }
+  useTasks.setState({ task });
+}
+
 /** The task that reconstructs each kind of raw data. */
-const RECONSTRUCTING: Partial<Record<DataKind, Task>> = {
+export const RECONSTRUCTING: Partial<Record<DataKind, Task>> = {
   scan: 'reconstruct',
   kspace: 'mri',
   emission: 'pet',

@@ -9,6 +9,7 @@ import { ContourTools } from '../segmentation/contour-tools';
 import { LabelTools } from '../segmentation/label-tools';
 import { MethodPanel } from './method-panel';
 import { methodsOf, useTasks } from './setup';
+import { enterTask } from './task-state';
 
 /** `Top`, `Live` and `Tools` are what a task needs beyond the controls that its methods' schemas give. */
 const TASKS: readonly {
@@ -31,10 +32,7 @@ export function TaskTabs(): ReactNode {
   const selected = useTasks((state) => state.task);
   const tasks = TASKS.filter(({ task }) => methodsOf(task).length > 0);
   return (
-    <Tabs
-      selectedKey={selected}
-      onSelectionChange={(task) => useTasks.setState({ task: task as Task })}
-    >
+    <Tabs selectedKey={selected} onSelectionChange={(task) => enterTask(task as Task)}>
       <TabList aria-label="Task">
         {tasks.map(({ task, title }) => (
           <Tab key={task} id={task}>
