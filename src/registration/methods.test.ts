@@ -9,7 +9,8 @@ import { volumeOf } from '../testing/volumes';
 import { rotation, translation } from './linear/motions';
 import { METRICS } from './metrics/metrics';
 import { bend, GRIDS, meanErrorMm, object, pairOf } from './testing/register';
-import { poseError, radiographsOf } from './testing/scenes';
+import { radiographsOf } from './testing/radiographs';
+import { poseError } from './testing/scenes';
 
 const engine = await testEngine({ minimal: true });
 const ORIGIN = [0, 0, 0];
@@ -69,7 +70,8 @@ describe('linear registration', () => {
 
   test('a nudge moves the picture the way it says', async () => {
     const params = { iterations: 0, start: 'headers', shift: [5, 0, 0], turn: [0, 0, 90] };
-    const { transform } = await runMethod(engine, 'rigid', slices, params);
+    const { transform, job } = await runMethod(engine, 'rigid', slices, params);
+    expect(job.notes.map(({ text }) => text).join()).toMatch(/by 0, 5, 0 mm .* turns by 90°/);
     expect(norm(subtract(mapPoint(transform, [5, 10, 0]), [10, 0, 0]))).toBeLessThan(1e-6);
   });
 

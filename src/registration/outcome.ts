@@ -1,5 +1,6 @@
 import { determinant } from '../core/affine';
 import { formatNumber } from '../core/format';
+import { centreOf } from '../core/grid';
 import { info, warning, type Note } from '../core/note';
 import { makeTransform, type Transform } from '../core/transform';
 import type { Gpu } from '../gpu/gpu';
@@ -10,6 +11,7 @@ import type { Estimate } from './estimate';
 import { dimensionOf, VECTORS } from './geometry';
 import type { JudgedInputs } from './inputs';
 import { jacobianOf, type Folding } from './jacobian';
+import { motionNote } from './linear/describe';
 import { dice, landmarkError, pairsOf } from './scores';
 import {
   downloadStage,
@@ -70,13 +72,18 @@ export class Outcome {
     const { warped, dense } = this;
     await dense?.write([fieldStage(displacement, affine), ...this.then]);
     this.resample(warped, dense ? undefined : affine);
-    return dense ? { warped, field: dense.field } : { warped };
+    if (dense) return { warped, field: dense.field };
+    return { warped, transform: await this.transformOf({ affine }) };
   }
 
   /** The last step. A B-spline's displacement must lie on the fixed grid. */
   async finish(estimate: Estimate): Promise<Step> {
     const { gpu, context, inputs, dense } = this;
     const outputs = await this.draw(estimate);
+    if (!estimate.displacement && this.then.length === 0) {
+      const centreMm = centreOf(inputs.fixed.grid);
+      this.notes.push(motionNote(estimate.affine, centreMm, 'the centre of the fixed image'));
+    }
     // Unlike a matrix or a lattice, a field is slow to fetch.
     const isSmall = estimate.controls || !estimate.displacement;
     if (isSmall || inputs.landmarks || context.watched || context.requested('transform')) {

@@ -18,7 +18,7 @@ export const metricParam = (initial: MetricId): z.ZodType<MetricId, MetricId | u
 export const iterationsParam = (initial: number): z.ZodDefault<z.ZodNumber> =>
   count({
     label: 'Iterations',
-    help: 'The most on each level; large levels get fewer. With 0, the start is the result.',
+    help: 'The most on each level. With 0, the start is the result.',
     min: 0,
     max: 1000,
     initial,

@@ -6,10 +6,10 @@ import { runMethod, testEngine } from '../testing/engine';
 import { dataPath } from '../testing/files';
 import { mean } from '../testing/measure';
 import { rotation, translation } from './linear/motions';
-import { poseError, radiographsOf } from './testing/scenes';
+import { radiographsOf } from './testing/radiographs';
+import { poseError } from './testing/scenes';
 
 const engine = await testEngine();
-const SLOW = { timeout: 240_000 };
 
 /** Runs a method at its defaults on files of one case, and returns its report. */
 async function reportOf(method, folder, files) {
@@ -24,7 +24,7 @@ describe.each([
   { method: 'bspline', lungMm: 1.35, dice: 0.8 },
   { method: 'demons', lungMm: 1.7, dice: 0.795 },
 ])('$method', ({ method, lungMm, dice }) => {
-  test('brings the lung landmarks together without folding', SLOW, async ({ annotate }) => {
+  test('brings the lung landmarks together without folding', async ({ annotate }) => {
     const { landmarkError, inMask } = await reportOf(method, 'lung-ct', {
       fixed: 'fixed.mha',
       moving: 'moving.mha',
@@ -38,7 +38,7 @@ describe.each([
     expect(inMask.foldedShare).toBe(0);
   });
 
-  test('overlaps the six hippocampus pairs without folding', SLOW, async ({ annotate }) => {
+  test('overlaps the six hippocampus pairs without folding', async ({ annotate }) => {
     const people = ['001', '003', '004', '006'];
     const reports = [];
     for (const [a, b] of people.flatMap((a, i) => people.slice(i + 1).map((b) => [a, b]))) {
@@ -81,7 +81,7 @@ test.for([
   ['gc', [0]],
 ])(
   'the torso is found by %s from %j, 10 mm and 5° away',
-  SLOW,
+
   async ([metric, angles], { annotate }) => {
     const moving = await openPath(dataPath('volumes/ct-torso-3mm.nii.gz'));
     const offset = compose(translation([6, -6.4, 4.8]), rotation([3, -2.4, 3.2], [0, 0, 0]));

@@ -30,8 +30,8 @@ export function* scheduleOf(
   );
   const workOf = (end: number): number =>
     counts.slice(0, end).reduce((sum, count, index) => sum + count * voxels[index], 0);
-  // Short runs give a smooth curve to someone who is watching.
-  const maxBatch = gpu.device.interactive ? 2 : 10;
+  // Short runs give a smooth curve to someone who is watching, if the adapter can spare the time.
+  const maxBatch = gpu.device.interactive && !gpu.device.info.software ? 2 : 10;
 
   function* batchesOf(
     index: number,

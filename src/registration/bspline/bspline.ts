@@ -13,12 +13,12 @@ import { iterationsParam, linearStageParam, metricParam, sharedParams } from '..
 import { Registration } from '../register';
 import { createSeparable } from '../separable';
 import { fitSpline } from './fit-spline';
-import { evaluationTables } from './lattice';
+import { evaluationTables, latticeOver } from './lattice';
 
 /** The default distance between control points, in voxels of the finest level. */
 const CELL_VOXELS = 3;
-/** The optimiser's vectors for this many cells fit a storage binding of any adapter. */
-const MOST_CELLS = 400_000;
+/** The optimiser's vectors for this many control points fit a storage binding of any adapter. */
+const MOST_CONTROLS = 500_000;
 
 const params = z.strictObject({
   metric: metricParam('lncc'),
@@ -58,14 +58,15 @@ const params = z.strictObject({
   ...sharedParams,
 });
 
-function defaultSpacingMm(grid: Grid): number {
-  const fitting = (voxelCount(grid) / MOST_CELLS) ** (1 / extendedAxes(grid).length);
-  return Math.max(CELL_VOXELS, fitting) * typicalVoxelMm(grid);
-}
-
 /** Cells of about `spacingMm`, in whole voxels of `grid` and at least two of them. */
 const cellOf = (grid: Grid, spacingMm: number): Vec3 =>
   vec3((axis) => Math.max(2, Math.round(spacingMm / grid.spacingMm[axis])) * grid.spacingMm[axis]);
+
+function defaultSpacingMm(grid: Grid): number {
+  let spacingMm = CELL_VOXELS * typicalVoxelMm(grid);
+  while (voxelCount(latticeOver(grid, cellOf(grid, spacingMm))) > MOST_CONTROLS) spacingMm *= 1.1;
+  return spacingMm;
+}
 
 async function displacementOn(gpu: Gpu, controls: GpuVolume, grid: Grid): Promise<GpuVolume> {
   const displacement = createGpuVolume(gpu, grid, VECTORS);

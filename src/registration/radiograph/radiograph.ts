@@ -15,6 +15,7 @@ import { defineMethod, type Step, type Value } from '../../method/method';
 import { choice } from '../../method/params';
 import { extendedAxes, typicalVoxelMm } from '../geometry';
 import { minimise, type Problem } from '../linear/bfgs';
+import { motionNote } from '../linear/describe';
 import { translation } from '../linear/motions';
 import { nudged } from '../linear/start';
 import { picturePace } from '../pace';
@@ -114,7 +115,7 @@ async function startingPose(
 export const radiograph = defineMethod({
   id: 'radiograph',
   task: 'register',
-  title: 'Radiographs (2D/3D)',
+  title: '2D/3D',
   summary: 'Finds the rigid pose of a CT in a scanner from one or two of its radiographs.',
   inputs: { fixed: 'scan', moving: 'image', initial: 'transform?' },
   inputHelp: {
@@ -172,6 +173,7 @@ export const radiograph = defineMethod({
       progress: 1,
       report: { affine: pose, correlation, leastJacobian: 1, foldedShare: 0 },
       notes: [
+        motionNote(pose, [0, 0, 0], 'the isocentre'),
         correlation < POOR_CORRELATION ? warning(`${match} Nudge the start nearer.`) : info(match),
         ...(fixed.views.length === 1
           ? [warning('One view says little about depth along its beam.')]

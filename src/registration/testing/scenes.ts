@@ -1,9 +1,7 @@
 import { applyToPoint, compose, invert } from '../../core/affine';
 import { centreOf, gridFromAffine, indexToWorld } from '../../core/grid';
 import { clamp, degrees, norm, subtract } from '../../core/vec';
-import { runMethod } from '../../testing/engine';
 import { rotation } from '../linear/motions';
-import { posedGrid } from '../radiograph/pose-cost';
 
 /** A smooth pattern between 0 and 1, with features some 10 mm across. */
 export const waves = ([x, y, z]) =>
@@ -24,25 +22,3 @@ export const poseError = (found, truth, pointMm) => ({
   mm: norm(subtract(applyToPoint(found, pointMm), applyToPoint(truth, pointMm))),
   deg: turnDegOf(compose(found, invert(truth))),
 });
-
-/** Radiographs of `volume`, with photon noise, when `pose` maps the scanner's points to its own. */
-export async function radiographsOf(engine, volume, pose, anglesDeg, side, pitchMm) {
-  const geometry = {
-    beam: 'cone',
-    columns: side,
-    rows: side,
-    anglesDeg,
-    lengthUnit: 'mm',
-    sourceToAxis: 1000,
-    sourceToDetector: 1500,
-    pixelPitch: [pitchMm, pitchMm],
-    centreColumn: (side - 1) / 2,
-    centreRow: (side - 1) / 2,
-    detectorRollDeg: 0,
-  };
-  const inputs = {
-    volume: { ...volume, grid: posedGrid(volume.grid, pose) },
-    scan: { kind: 'scan', geometry, values: 'line integral', views: [], missing: 'none yet' },
-  };
-  return (await runMethod(engine, 'simulate', inputs, { dose: 1e6, step: 0.5 })).projections;
-}

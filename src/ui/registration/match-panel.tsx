@@ -82,7 +82,7 @@ function Comparison(match: Match): ReactNode {
       {showAgain && <Button onPress={showAgain}>Show both images</Button>}
       <ChoiceControl
         label="Show as"
-        help="The fixed image is magenta and the other green; where they agree is grey."
+        help="How the fixed image and the moving one share the views."
         options={BLENDS}
         value={blend}
         onChange={(chosen) => useLook.setState({ blend: chosen })}

@@ -22,11 +22,16 @@ keepStore('registration', useLook, lookSchema);
 
 export const useRegistration = (): Setup => setupOf('register', useTasks());
 
-/** Differs whenever a running job may have changed its outputs. */
+/** How often a running job's outputs are fetched for the overlays. */
+const FETCHES_A_SECOND = { hardware: 20, software: 0.5 };
+
+/** Differs when a job has ended or taken a step by hand, and every so often while it runs. */
 export const useJobStamp = (): string =>
-  useEngine(
-    ({ job }) => `${job?.id} ${job?.state} ${Object.values(job?.metrics ?? {}).flat().length}`,
-  );
+  useEngine(({ job, adapter }) => {
+    const rate = FETCHES_A_SECOND[adapter?.software ? 'software' : 'hardware'];
+    const time = job?.state === 'running' ? Math.floor(job.seconds * rate) : job?.seconds;
+    return `${job?.id} ${job?.state} ${time}`;
+  });
 
 /** A scan of no more views is a set of radiographs, if a volume comes with it. */
 const MOST_RADIOGRAPHS = 2;

@@ -2,13 +2,20 @@ import type { ReactNode } from 'react';
 import { Button } from 'react-aria-components';
 import { Section } from '../controls/section';
 import { ToggleControl } from '../controls/simple-controls';
-import { changeSetup, useTasks } from '../methods/setup';
+import { changeSetup, setupOf, useTasks } from '../methods/setup';
 import { setInput } from '../methods/task-state';
 import { useDataset } from '../state/engine';
 import { LandmarkPanel } from './landmark-panel';
 import { NudgePanel } from './nudge-panel';
 import { useRegistration } from './registration-state';
 import './registration.css';
+
+/** The transform holds the nudge already. */
+function startFrom(transform: string): void {
+  const params = { ...setupOf('register').params, shift: undefined, turn: undefined };
+  changeSetup('register', { params });
+  setInput('register', 'initial', transform);
+}
 
 /** Hands a transform to the tools that apply, compose and invert it. */
 function warpWith(transform: string, reference: string): void {
@@ -50,7 +57,7 @@ export function RegistrationTools(): ReactNode {
       )}
       {transform && (
         <div className="buttons">
-          <Button onPress={() => setInput('register', 'initial', transform.id)}>
+          <Button onPress={() => startFrom(transform.id)}>
             Start the next run from this result
           </Button>
           {fixed.image && (
