@@ -2,13 +2,13 @@
 // measurements of the same line. The ray at fan angle g in the view at angle b is measured again
 // at fan angle -g in the view at b + pi + 2g, and their shares add up to 1.
 //
-// One thread for each column (x) of each view (y).
+// One thread for each column (x) of each view (y) of a batch.
 
 import package::gpu::maths::PI;
 
 struct Params {
   columns: u32,
-  views: u32,
+  firstView: u32,
   centreColumn: f32,
   // The column pitch over the distance from source to detector.
   tangentPerColumn: f32,
@@ -72,10 +72,10 @@ fn halfFan(fromAxis: f32) -> f32 {
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  if (id.x >= params.columns || id.y >= params.views) {
+  if (id.x >= params.columns) {
     return;
   }
-  let view = views[id.y];
+  let view = views[params.firstView + id.y];
   let fromAxis = f32(id.x) - params.centreColumn;
   let fan = atan(fromAxis * params.tangentPerColumn);
   @if(PARKER)

@@ -15,6 +15,8 @@ struct Params {
   channels: u32,
   // The weight of a difference along each axis.
   scales: vec3f,
+  // For each axis, 1 if another part of the volume lies beyond the face that is read across.
+  joined: vec3u,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -28,8 +30,29 @@ struct Params {
 @group(0) @binding(8) var nextQx: Output;
 @group(0) @binding(9) var nextQy: Output;
 @group(0) @binding(10) var nextQz: Output;
+// For `primal`, q in the parts before this one; for `dual`, the image in those after it.
+@group(0) @binding(11) var beyondX: Input;
+@group(0) @binding(12) var beyondY: Input;
+@group(0) @binding(13) var beyondZ: Input;
+
+// The value that lies one step from `id`, forwards or back, in the part on that side.
+fn beyond(id: vec3u, step: vec3u, forwards: bool) -> f32 {
+  let onFace = select(id, vec3u(0), step > vec3u(0));
+  let far = select(min(step, vec3u(1)), vec3u(0), forwards);
+  if (step.x > 0) {
+    return element(beyondX, onFace + far * (sizeOf(beyondX) - 1));
+  }
+  if (step.y > 0) {
+    return element(beyondY, onFace + far * (sizeOf(beyondY) - 1));
+  }
+  return element(beyondZ, onFace + far * (sizeOf(beyondZ) - 1));
+}
 
 fn backwardDifference(q: Input, id: vec3u, step: vec3u) -> f32 {
+  @if(PARTS)
+  if (any(id < step) && dot(params.joined, step) > 0) {
+    return element(q, id) - beyond(id, step, false);
+  }
   let before = element(q, max(id, step) - step);
   return element(q, id) - select(0, before, all(id >= step));
 }
@@ -47,6 +70,10 @@ fn primal(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn neighbour(id: vec3u, step: vec3u) -> f32 {
+  @if(PARTS)
+  if (any(id + step >= sizeOf(image)) && dot(params.joined, step) > 0) {
+    return beyond(id, step, true);
+  }
   return element(image, select(id, id + step, id + step < sizeOf(image)));
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { voxelCount } from '../core/grid';
-import { createGpuVolume } from '../gpu/volume';
+import { voxelCount, type Grid } from '../core/grid';
+import type { DeviceTexture } from '../gpu/resources';
+import { createGpuVolume, fitsWhole } from '../gpu/volume';
 import { defineMethod } from '../method/method';
 import { choice } from '../method/params';
 import { createBackprojector } from './backproject';
@@ -12,12 +13,16 @@ import { checkFdkTrajectory } from './fdk-trajectory';
 import { filteredViews } from './filtered-views';
 import { filterParams } from './filter-response';
 import { uprightGeometry } from './geometry';
+import { ATTENUATION, backprojectInBricks } from './in-bricks';
 import { boxParams, gridParams, outputGrid } from './output-grid';
 import { redundancyOf } from './redundancy';
 import { previewSlices } from './slice-preview';
+import { rowsSeen } from './view-matrices';
 
 /** A grid this thin costs no more than its three slices. */
 const THIN_VOXELS = 4;
+/** A preview may need a volume of its own, beside the result. */
+const PREVIEW_SHARE = 1 / 3;
 
 const params = z.strictObject({
   ...filterParams,
@@ -86,25 +91,39 @@ export const fdk = defineMethod({
     };
 
     // A first run fills in on screen. A revision works out of sight, behind its slices if that is quicker.
-    const slicesFirst = focusMm && prepared.lines.resident && Math.min(...grid.size) > THIN_VOXELS;
+    const slicesFirst =
+      focusMm &&
+      prepared.lines.resident &&
+      Math.min(...grid.size) > THIN_VOXELS &&
+      fitsWhole(gpu, grid.size, PREVIEW_SHARE);
     if (slicesFirst) yield* previewSlices(gpu, prepared, views, grid, { focusMm, previous });
 
-    const image = createGpuVolume(gpu, grid, { unit: '/mm', modality: 'CT' });
-    const backproject = await createBackprojector(gpu, views.geometry, grid);
     const read = await views.reader('result');
     const items = scan.views.length;
-    for (const { first, count } of gpu.batches({
-      kind: 'fdk',
-      items,
-      cost: voxelCount(grid) + views.cost,
-      maxBatch: prepared.lines.resident ? items : prepared.lines.chunkViews,
-    })) {
-      await prepared.lines.preload(first, count);
-      for (const batch of read(first, count)) backproject(batch, image.texture);
+    async function* backprojectAll(volume: DeviceTexture, part: Grid): AsyncGenerator<number> {
+      const backproject = await createBackprojector(gpu, views.geometry, part);
+      const rows = part === grid ? undefined : rowsSeen(views.geometry, part);
+      for (const { first, count } of gpu.batches({
+        kind: 'fdk',
+        items,
+        cost: voxelCount(part) + views.cost,
+        maxBatch: prepared.lines.resident ? items : prepared.lines.chunkViews,
+      })) {
+        await prepared.lines.preload(first, count);
+        for (const batch of read(first, count, rows)) backproject(batch, volume);
+        yield (first + count) / items;
+      }
+    }
+    if (!fitsWhole(gpu, grid.size)) {
+      return yield* backprojectInBricks(gpu, prepared, grid, backprojectAll);
+    }
+
+    const image = createGpuVolume(gpu, grid, ATTENUATION);
+    for await (const progress of backprojectAll(image.texture, grid)) {
       yield {
         outputs: focusMm ? {} : { image },
         preview: focusMm && !slicesFirst ? 'computing' : undefined,
-        progress: (first + count) / items,
+        progress,
       };
     }
     yield await prepared.finish(image);

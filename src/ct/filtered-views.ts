@@ -11,13 +11,16 @@ import type { FilterShape } from './filter-response';
 import { uprightGeometry } from './geometry';
 import type { LineIntegrals, ViewBatch } from './line-integrals';
 import { createRampFilter, paddedGeometry } from './ramp-filter';
-import { rayWeights } from './ray-weights';
+import { createRayWeights } from './ray-weights';
 import type { Redundancy } from './redundancy';
 import { createUnroller } from './unroll';
-import { rowsSeen } from './view-matrices';
+import { rowsSeen, type RowRange } from './view-matrices';
 
-/** The `count` filtered views from `first` on. Use each batch before asking for the next. */
-export type ViewReader = (first: number, count: number) => Generator<ViewBatch>;
+/**
+ * The `count` filtered views from `first` on. Use each batch before asking for the next. With
+ * `rows`, the other rows may be left out.
+ */
+export type ViewReader = (first: number, count: number, rows?: RowRange) => Generator<ViewBatch>;
 
 export interface FilteredViews {
   /** The detector that the views lie on. */
@@ -96,20 +99,23 @@ export async function filteredViews(
   const nearbyColumns =
     (NEARBY_RADIANS * (measured.sourceToDetector ?? Infinity)) / measured.pixelPitch[0];
 
-  async function createFilter(): Promise<(batch: ViewBatch) => ViewBatch> {
+  async function createFilter(): Promise<(batch: ViewBatch, needed: RowRange) => ViewBatch> {
     const unroll = await createUnroller(gpu, measured, chunkViews);
     const pad = await createPadder(gpu, upright, padding, chunkViews);
-    const filter = await createRampFilter(
+    const { weights, weigh } = await createRayWeights(
       gpu,
-      wide,
-      shape,
-      await rayWeights(gpu, upright, padding.columns, redundancy),
+      upright,
+      padding.columns,
+      redundancy,
+      chunkViews,
     );
+    const filter = await createRampFilter(gpu, wide, shape, weights);
     const passing = store.chunks.length === 0 ? gpu.layers(chunkSize) : undefined;
-    return (batch) => {
+    return (batch, needed) => {
       const { firstView, count } = batch;
       const target = passing ? { ...batch, texture: passing, firstLayer: 0 } : stored(batch);
-      filter(pad(unroll(batch)), rows, target);
+      weigh(firstView, count);
+      filter({ ...pad(unroll(batch)), firstView: 0 }, passing ? needed : rows, target);
       if (!passing) store.made.fill({ settings, axisColumn }, firstView, firstView + count);
       return target;
     };
@@ -131,9 +137,11 @@ export async function filteredViews(
           (made) => made?.settings === settings && Math.abs(made.axisColumn - axisColumn) <= reach,
         );
       if (!areKept(0, views)) filter ??= await createFilter();
-      return function* (first, count) {
+      return function* (first, count, needed = rows) {
         for (const batch of lines.batches(first, count)) {
-          yield filter && !areKept(batch.firstView, batch.count) ? filter(batch) : stored(batch);
+          yield filter && !areKept(batch.firstView, batch.count)
+            ? filter(batch, needed)
+            : stored(batch);
         }
       };
     },

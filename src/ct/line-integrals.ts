@@ -33,7 +33,7 @@ export interface LineOptions {
 const MAX_CHUNK_VIEWS = 64;
 const MAX_CHUNK_BYTES = 320 << 20;
 /** Chunks of several stages are alive at once, so each takes a small part of the free memory. */
-const CHUNK_SHARE = 1 / 8;
+const CHUNK_SHARE = 1 / 16;
 /** The whole scan stays on the GPU, for the next run, if it takes no more than this part. */
 const RESIDENT_SHARE = 1 / 2;
 

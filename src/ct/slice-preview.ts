@@ -48,7 +48,8 @@ export async function* previewSlices(
     yield { progress: 0, preview: 'computing' };
   }
 
-  const unit = await prepared.finishBlocks(grid, blocks);
+  const { unit, apply } = await prepared.finisher(grid, blocks);
+  blocks.forEach(apply);
   const fits =
     previous && previous.unit === unit && JSON.stringify(previous.grid) === JSON.stringify(grid);
   const image = fits ? previous : createGpuVolume(gpu, grid, { unit, modality: 'CT' });

@@ -5,7 +5,7 @@ import { formatSize } from '../core/format';
 import { describeKSpace, describeTrajectory } from '../core/kspace';
 import type { Note } from '../core/note';
 import type { ScanGeometry } from '../core/scan';
-import type { ImageHeader } from '../core/volume';
+import type { ImageHeader, Volume } from '../core/volume';
 import type { Gpu } from '../gpu/gpu';
 import type { DeviceTexture } from '../gpu/resources';
 import { downloadVolume, headerOf, uploadVolume, type GpuVolume } from '../gpu/volume';
@@ -113,13 +113,13 @@ export class Datasets {
   }
 
   /** Makes `value` the content of `id`, new or not, and takes over its texture. */
-  put(id: string, value: Value, details: DatasetDetails): void {
+  put(id: string, value: Value | Volume, details: DatasetDetails): void {
     const before = this.entries.get(id);
-    const onGpu = value.kind === 'image' ? value : undefined;
+    const onGpu = 'texture' in value ? value : undefined;
     if (onGpu) this.gpu.adopt(onGpu.texture);
     this.entries.set(id, {
       info: { notes: [], ...details, id, ...summary(value) },
-      host: value.kind === 'image' ? undefined : value,
+      host: 'texture' in value ? undefined : value,
       onGpu,
       revision: ++this.revisions,
     });

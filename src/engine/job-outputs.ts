@@ -1,4 +1,5 @@
 import { version } from '../../package.json';
+import type { Volume } from '../core/volume';
 import type { Gpu } from '../gpu/gpu';
 import type { Method, Value } from '../method/method';
 import { wordsOf } from '../method/params';
@@ -8,7 +9,7 @@ import type { Provenance } from './provenance';
 
 /** Keeps what one job yields in datasets, with the record of what made it. */
 export class JobOutputs {
-  private readonly published = new Map<string, Value>();
+  private readonly published = new Map<string, Value | Volume>();
   private readonly origins: Provenance['inputs'];
 
   /** `gpu` is the job's scope. */
@@ -23,7 +24,7 @@ export class JobOutputs {
     );
   }
 
-  publish(job: JobInfo, outputs: Record<string, Value>): void {
+  publish(job: JobInfo, outputs: Record<string, Value | Volume>): void {
     for (const [name, value] of Object.entries(outputs)) {
       if (this.published.get(name) === value) continue;
       // The method may still use a texture that it has replaced, as solvers that swap two do.

@@ -1,5 +1,6 @@
 import { messageOf } from '../core/errors';
 import type { Gpu } from '../gpu/gpu';
+import type { GpuVolume } from '../gpu/volume';
 import type { Context, InputKind, Inputs, Method, Step } from '../method/method';
 import type { Stages } from '../method/stages';
 import type { Datasets } from './datasets';
@@ -189,8 +190,8 @@ export class Job {
     const { gpu, datasets, stages } = this.host;
     const { outputs, requested = [], revising, focusMm } = this.info;
     const [main] = Object.values(outputs);
-    const replaced = revising && datasets.has(main) ? datasets.value(main) : undefined;
-    const previous = replaced?.kind === 'image' ? replaced : undefined;
+    const previous =
+      revising && datasets.textureOf(main) ? (datasets.value(main) as GpuVolume) : undefined;
     return {
       params: () => {
         this.unheard = false;

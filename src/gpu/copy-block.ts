@@ -6,9 +6,11 @@ import type { DeviceTexture } from './resources';
 type Corner = readonly [texture: DeviceTexture, first: Vec3];
 
 export function copyBlock(gpu: Gpu, from: Corner, to: Corner, size: Vec3): void {
-  const [source, target] = [from, to].map(([{ handle }, first]) => ({
-    texture: handle,
-    origin: [...first],
-  }));
-  gpu.device.stream.encoder().copyTextureToTexture(source, target, [...size]);
+  gpu.record([from[0]], [to[0]], () => {
+    const [source, target] = [from, to].map(([{ handle }, first]) => ({
+      texture: handle,
+      origin: [...first],
+    }));
+    gpu.device.stream.encoder().copyTextureToTexture(source, target, [...size]);
+  });
 }

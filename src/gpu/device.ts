@@ -1,5 +1,6 @@
 import { Allocations } from './allocations';
-import { Kernel, type KernelOptions } from './kernel';
+import { CompiledKernel, type Kernel, type KernelOptions } from './kernel';
+import { overheadsOf, type Overheads } from './overheads';
 import { Scheduler } from './scheduler';
 import { Stream } from './stream';
 import { TexturePool } from './texture-pool';
@@ -39,6 +40,7 @@ export class Device {
   readonly scheduler: Scheduler;
   readonly linearSampler: GPUSampler;
   readonly budgetBytes: number;
+  readonly overheads: Overheads;
   readonly interactive: boolean;
   allocatedBytes = 0;
   private readonly kernels = new Map<string, Promise<Kernel>>();
@@ -48,14 +50,15 @@ export class Device {
     readonly info: AdapterSummary,
     options: DeviceOptions,
   ) {
-    this.stream = new Stream(handle);
+    this.budgetBytes = options.budgetBytes ?? Infinity;
+    this.overheads = overheadsOf(this.budgetBytes);
+    this.stream = new Stream(handle, this.overheads.uniforms);
     this.allocations = new Allocations(handle);
-    this.transfers = new Transfers(handle, this.stream);
-    this.pool = new TexturePool(handle, this.stream);
+    this.transfers = new Transfers(handle, this.stream, this.overheads);
+    this.pool = new TexturePool(handle, this.stream, this.overheads);
     this.scheduler = new Scheduler(options.interactive && !info.software ? 16 : 100);
     this.linearSampler = handle.createSampler({ magFilter: 'linear', minFilter: 'linear' });
     this.interactive = options.interactive ?? false;
-    this.budgetBytes = options.budgetBytes ?? Infinity;
   }
 
   /** The best device that `api` offers, if it offers any. */
@@ -76,7 +79,7 @@ export class Device {
 
   kernel(name: string, options: KernelOptions): Promise<Kernel> {
     const key = name + JSON.stringify(options);
-    const kernel = this.kernels.get(key) ?? Kernel.compile(this, name, options);
+    const kernel = this.kernels.get(key) ?? CompiledKernel.compile(this, name, options);
     this.kernels.set(key, kernel);
     return kernel;
   }

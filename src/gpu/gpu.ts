@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors';
 import { formatBytes, formatSize } from '../core/format';
 import { product, type Vec3 } from '../core/vec';
+import { copyBlock } from './copy-block';
 import type { Device } from './device';
 import type { Kernel, KernelOptions } from './kernel';
 import {
@@ -37,7 +38,9 @@ export class Gpu {
   constructor(
     readonly device: Device,
     private readonly parent?: Gpu,
-  ) {}
+  ) {
+    parent?.scopes.add(this);
+  }
 
   get limits(): GPUSupportedLimits {
     return this.device.handle.limits;
@@ -45,13 +48,12 @@ export class Gpu {
 
   /** What is left of the memory budget. */
   get freeBytes(): number {
-    return this.device.budgetBytes - this.device.allocatedBytes;
+    const { budgetBytes, overheads, allocatedBytes } = this.device;
+    return Math.max(0, budgetBytes - overheads.total - allocatedBytes);
   }
 
   scope(): Gpu {
-    const scope = new Gpu(this.device, this);
-    this.scopes.add(scope);
-    return scope;
+    return new Gpu(this.device, this);
   }
 
   /** Runs `work` in a scope that ends with it. */
@@ -100,10 +102,17 @@ export class Gpu {
     return this.createTexture('2d-array', size, [side, side, maxTextureArrayLayers], format);
   }
 
+  /** Issues `commands`, which read and change these resources. A `Pager` first brings them in. */
+  record(_read: readonly unknown[], _written: readonly unknown[], commands: () => void): void {
+    commands();
+  }
+
   /** Writes at byte `start` of a buffer, or from slice `start` of a texture. */
   write(target: Resource, data: ArrayBufferView, start = 0): void {
-    if (target.kind === 'buffer') this.device.transfers.writeBuffer(target, data, start);
-    else this.device.transfers.writeTexture(target, data, start);
+    this.record([], [target], () => {
+      if (target.kind === 'buffer') this.device.transfers.writeBuffer(target, data, start);
+      else this.device.transfers.writeTexture(target, data, start);
+    });
   }
 
   /** All of `source`. Leave a texture unchanged until its data arrives. */
@@ -113,28 +122,29 @@ export class Gpu {
       : this.readBlock(source, [0, 0, 0], source.size);
   }
 
-  readBlock(source: DeviceTexture, first: Vec3, size: Vec3): Promise<ArrayBuffer> {
-    return this.device.transfers.readTexture(source, first, size);
+  async readBlock(source: DeviceTexture, first: Vec3, size: Vec3): Promise<ArrayBuffer> {
+    const result = new Uint8Array(product(size) * 4 * COMPONENTS[source.format]);
+    await this.device.transfers.readTexture(source, first, size, result);
+    return result.buffer;
   }
 
   /** Copies between two textures, or two buffers, of one size. */
   copy<R extends Resource>(from: R, to: R): void {
     if (from.kind === 'texture') return this.paste(from, to as DeviceTexture, [0, 0, 0]);
-    this.device.stream
-      .encoder()
-      .copyBufferToBuffer(from.handle, 0, to.handle as GPUBuffer, 0, from.bytes);
+    this.record([from], [to], () =>
+      this.device.stream
+        .encoder()
+        .copyBufferToBuffer(from.handle, 0, to.handle as GPUBuffer, 0, from.bytes),
+    );
   }
 
   /** Copies all of `block` into `target`, starting at the texel `first`. */
   paste(block: DeviceTexture, target: DeviceTexture, first: Vec3): void {
-    const into = { texture: target.handle, origin: [...first] };
-    this.device.stream
-      .encoder()
-      .copyTextureToTexture({ texture: block.handle }, into, [...block.size]);
+    copyBlock(this, [block, [0, 0, 0]], [target, first], block.size);
   }
 
   clear(buffer: DeviceBuffer): void {
-    this.device.stream.encoder().clearBuffer(buffer.handle);
+    this.record([], [buffer], () => this.device.stream.encoder().clearBuffer(buffer.handle));
   }
 
   /** Waits for all work so far, and throws if any of it failed. */

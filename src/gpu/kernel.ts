@@ -53,8 +53,20 @@ function layoutEntry(variable: VariableInfo, filtered: boolean): GPUBindGroupLay
   }
 }
 
-/** A compiled entry point. Its bindings and uniform layouts are read from the shader. */
-export class Kernel {
+/** An entry point of a shader. */
+export interface Kernel {
+  /** The names of the textures that it may change. */
+  readonly written: readonly string[];
+  /** Runs at least `threads` invocations along each axis; the shader skips those past the end. */
+  run(bindings: Bindings, threads: readonly number[]): void;
+  runGroups(bindings: Bindings, groups: readonly number[]): void;
+  /** Runs as many workgroups as the first three `u32` of `groups` say. */
+  runIndirect(bindings: Bindings, groups: DeviceBuffer): void;
+}
+
+/** Its bindings and uniform layouts are read from the shader. */
+export class CompiledKernel implements Kernel {
+  readonly written: readonly string[];
   private readonly groups = new Map<string, GPUBindGroup>();
   private readonly uniforms: VariableInfo[];
   private readonly resources: VariableInfo[];
@@ -70,6 +82,9 @@ export class Kernel {
     const given = variables.filter(({ resourceType }) => resourceType !== ResourceType.Sampler);
     this.uniforms = given.filter(({ resourceType }) => resourceType === ResourceType.Uniform);
     this.resources = given.filter(({ resourceType }) => resourceType !== ResourceType.Uniform);
+    this.written = given
+      .filter(({ resourceType }) => resourceType === ResourceType.StorageTexture)
+      .map((variable) => variable.name);
   }
 
   /** Every shader gets the flag `FILTERABLE`: whether a sampler can read 32-bit floats. */
@@ -101,10 +116,9 @@ export class Kernel {
     const workgroupSize = [extents?.value ?? []]
       .flat()
       .map((extent) => parseInt(String(constants[extent] ?? extent)));
-    return new Kernel(device, name, pipeline, layout, variables, workgroupSize);
+    return new CompiledKernel(device, name, pipeline, layout, variables, workgroupSize);
   }
 
-  /** Runs at least `threads` invocations along each axis; the shader skips those past the end. */
   run(bindings: Bindings, threads: readonly number[]): void {
     this.runGroups(
       bindings,
@@ -116,7 +130,6 @@ export class Kernel {
     this.bind(bindings).dispatchWorkgroups(x, y ?? 1, z ?? 1);
   }
 
-  /** Runs as many workgroups as the first three `u32` of `groups` say. */
   runIndirect(bindings: Bindings, groups: DeviceBuffer): void {
     this.bind(bindings).dispatchWorkgroupsIndirect(groups.handle, 0);
   }

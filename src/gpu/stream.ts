@@ -1,21 +1,23 @@
-const UNIFORM_BYTES = 1 << 20;
-
 /**
  * The device's work, in order. Commands gather in one encoder until `flush`, and the uniforms of
  * all their dispatches gather in one buffer, so a dispatch allocates nothing.
  */
 export class Stream {
   readonly uniformBuffer: GPUBuffer;
-  readonly uniforms = new DataView(new ArrayBuffer(UNIFORM_BYTES));
+  readonly uniforms: DataView;
   private uniformsUsed = 0;
   private openEncoder?: GPUCommandEncoder;
   private openPass?: GPUComputePassEncoder;
   private failure?: Error;
   private lost?: Error;
 
-  constructor(private readonly device: GPUDevice) {
+  constructor(
+    private readonly device: GPUDevice,
+    uniformBytes: number,
+  ) {
+    this.uniforms = new DataView(new ArrayBuffer(uniformBytes));
     this.uniformBuffer = device.createBuffer({
-      size: UNIFORM_BYTES,
+      size: uniformBytes,
       usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST,
     });
     device.addEventListener('uncapturederror', (event) => {
@@ -30,7 +32,7 @@ export class Stream {
   reserveUniforms(sizes: readonly number[]): number[] {
     const alignment = this.device.limits.minUniformBufferOffsetAlignment;
     const padded = sizes.map((size) => Math.ceil(size / alignment) * alignment);
-    if (padded.reduce((a, b) => a + b, this.uniformsUsed) > UNIFORM_BYTES) this.flush();
+    if (padded.reduce((a, b) => a + b, this.uniformsUsed) > this.uniforms.byteLength) this.flush();
     return padded.map((size) => (this.uniformsUsed += size) - size);
   }
 

@@ -1,11 +1,11 @@
-import { COMPONENTS, type DeviceTexture } from './resources';
-import { roundUp, ROW_ALIGNMENT } from './transfers';
+import type { Overheads } from './overheads';
+import type { DeviceTexture } from './resources';
+import { piecesOf } from './transfers';
 import type { Stream } from './stream';
 
 /** Smaller textures cost little to allocate. */
 const LEAST_BYTES = 4 << 20;
 const KEEP_MS = 3000;
-const ZERO_BYTES = 16 << 20;
 
 /**
  * Keeps large textures for a moment after they are freed. A job that restarts while a slider moves
@@ -19,6 +19,7 @@ export class TexturePool {
   constructor(
     private readonly device: GPUDevice,
     private readonly stream: Stream,
+    private readonly overheads: Overheads,
   ) {
     void device.lost.then(() => clearTimeout(this.expiry));
   }
@@ -46,21 +47,12 @@ export class TexturePool {
     }
   }
 
-  private zero({ handle, format, size: [width, height, depth] }: DeviceTexture): void {
-    this.zeros ??= this.device.createBuffer({ size: ZERO_BYTES, usage: GPUBufferUsage.COPY_SRC });
-    const bytesPerRow = roundUp(width * 4 * COMPONENTS[format], ROW_ALIGNMENT);
-    const rows = Math.min(height, Math.floor(ZERO_BYTES / bytesPerRow));
-    const slices = Math.floor(ZERO_BYTES / (bytesPerRow * rows));
-    for (let z = 0; z < depth; z += slices) {
-      for (let y = 0; y < height; y += rows) {
-        this.stream
-          .encoder()
-          .copyBufferToTexture(
-            { buffer: this.zeros, bytesPerRow, rowsPerImage: rows },
-            { texture: handle, origin: [0, y, z] },
-            [width, Math.min(rows, height - y), Math.min(slices, depth - z)],
-          );
-      }
+  private zero({ handle, format, size }: DeviceTexture): void {
+    const usage = GPUBufferUsage.COPY_SRC;
+    const buffer = (this.zeros ??= this.device.createBuffer({ size: this.overheads.zeros, usage }));
+    for (const { origin, extent, bytesPerRow } of piecesOf(size, format, buffer.size)) {
+      const from = { buffer, bytesPerRow, rowsPerImage: extent[1] };
+      this.stream.encoder().copyBufferToTexture(from, { texture: handle, origin }, extent);
     }
   }
 }

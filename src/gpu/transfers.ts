@@ -1,16 +1,32 @@
 import { bytesOf } from '../core/samples';
-import { COMPONENTS, type DeviceBuffer, type DeviceTexture } from './resources';
+import { clamp } from '../core/vec';
+import { CHUNKS_IN_FLIGHT, type Overheads } from './overheads';
+import { COMPONENTS, type DeviceBuffer, type DeviceTexture, type TextureFormat } from './resources';
 import type { Stream } from './stream';
 import { UploadRing } from './upload-ring';
 
-/** A few small staging buffers in turn are over three times as fast as one large one. */
-const CHUNK_BYTES = 4 << 20;
-const CHUNKS_IN_FLIGHT = 4;
 /** A smaller upload gains nothing from a mapped buffer. */
 const LEAST_MAPPED_BYTES = 256 << 10;
-export const ROW_ALIGNMENT = 256;
+const ROW_ALIGNMENT = 256;
 
 export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
+
+/** Cuts a block of texels into runs of rows or of slices, each of which fits a buffer of `bytes`. */
+export function* piecesOf(
+  [width, height, depth]: readonly number[],
+  format: TextureFormat,
+  bytes: number,
+): Generator<{ origin: number[]; extent: number[]; bytesPerRow: number }> {
+  const bytesPerRow = roundUp(width * 4 * COMPONENTS[format], ROW_ALIGNMENT);
+  const rows = clamp(Math.floor(bytes / bytesPerRow), 1, height);
+  const slices = Math.max(1, Math.floor(bytes / (bytesPerRow * height)));
+  for (let z = 0; z < depth; z += slices) {
+    for (let y = 0; y < height; y += rows) {
+      const extent = [width, Math.min(rows, height - y), Math.min(slices, depth - z)];
+      yield { origin: [0, y, z], extent, bytesPerRow };
+    }
+  }
+}
 
 /** Copies between host and device, in order with the stream's other work. */
 export class Transfers {
@@ -21,13 +37,15 @@ export class Transfers {
   constructor(
     private readonly device: GPUDevice,
     private readonly stream: Stream,
+    private readonly overheads: Overheads,
   ) {
-    this.uploads = new UploadRing(device, stream);
+    this.uploads = new UploadRing(device, stream, overheads);
   }
 
   /** Fills all of `target`. For a run of large buffers of one size, it is faster than `writeBuffer`. */
   async fill(target: DeviceBuffer, data: ArrayBufferView): Promise<void> {
-    if (target.bytes < LEAST_MAPPED_BYTES) return this.writeBuffer(target, data, 0);
+    const mapped = target.bytes >= LEAST_MAPPED_BYTES && 2 * target.bytes <= this.overheads.ring;
+    if (!mapped) return this.writeBuffer(target, data, 0);
     await this.uploads.fill(target, bytesOf(data));
   }
 
@@ -50,7 +68,7 @@ export class Transfers {
     const [width, height] = target.size;
     const bytesPerRow = width * 4 * COMPONENTS[target.format];
     const sliceBytes = bytesPerRow * height;
-    const chunkBytes = sliceBytes * Math.ceil(CHUNK_BYTES / sliceBytes);
+    const chunkBytes = sliceBytes * Math.ceil(this.overheads.chunk / sliceBytes);
     for (let start = 0; start < data.byteLength; start += chunkBytes) {
       const chunk = bytesOf(data).subarray(start, start + chunkBytes);
       this.device.queue.writeTexture(
@@ -73,47 +91,39 @@ export class Transfers {
     return result.buffer;
   }
 
-  /** Reads the block of `size` texels at `first`, tightly packed. */
+  /** Reads the block of `size` texels at `first`, tightly packed, into `result`. */
   async readTexture(
     source: DeviceTexture,
     first: readonly number[],
-    [width, height, depth]: readonly number[],
-  ): Promise<ArrayBuffer> {
-    const rowBytes = width * 4 * COMPONENTS[source.format];
-    const bytesPerRow = roundUp(rowBytes, ROW_ALIGNMENT);
-    const chunkSlices = Math.max(1, Math.floor(CHUNK_BYTES / (bytesPerRow * height)));
-    const result = new Uint8Array(rowBytes * height * depth);
-
-    const readChunk = (slice: number, slices: number): Promise<void> =>
-      this.stage(
-        bytesPerRow * height * slices,
-        (encoder, buffer) =>
-          encoder.copyTextureToBuffer(
-            { texture: source.handle, origin: [first[0], first[1], first[2] + slice] },
-            { buffer, bytesPerRow, rowsPerImage: height },
-            [width, height, slices],
-          ),
-        (bytes) => {
-          const start = slice * height * rowBytes;
-          if (bytesPerRow === rowBytes) return result.set(bytes, start);
-          for (let row = 0; row < height * slices; row++) {
-            const from = row * bytesPerRow;
-            result.set(bytes.subarray(from, from + rowBytes), start + row * rowBytes);
-          }
-        },
-      );
-
-    let next = 0;
-    async function readChunks(): Promise<void> {
-      while (next < depth) {
+    size: readonly number[],
+    result: Uint8Array,
+  ): Promise<void> {
+    const rowBytes = size[0] * 4 * COMPONENTS[source.format];
+    const pieces = piecesOf(size, source.format, this.overheads.chunk);
+    const readPieces = async (): Promise<void> => {
+      for (const { origin, extent, bytesPerRow } of pieces) {
         if (source.freed) throw new Error('The image was replaced while it was being read.');
-        const slice = next;
-        next += chunkSlices;
-        await readChunk(slice, Math.min(chunkSlices, depth - slice));
+        const rows = extent[1] * extent[2];
+        const start = (origin[2] * size[1] + origin[1]) * rowBytes;
+        await this.stage(
+          bytesPerRow * rows,
+          (encoder, buffer) =>
+            encoder.copyTextureToBuffer(
+              { texture: source.handle, origin: origin.map((at, axis) => first[axis] + at) },
+              { buffer, bytesPerRow, rowsPerImage: extent[1] },
+              extent,
+            ),
+          (bytes) => {
+            if (bytesPerRow === rowBytes) return result.set(bytes, start);
+            for (let row = 0; row < rows; row++) {
+              const from = row * bytesPerRow;
+              result.set(bytes.subarray(from, from + rowBytes), start + row * rowBytes);
+            }
+          },
+        );
       }
-    }
-    await Promise.all(Array.from({ length: CHUNKS_IN_FLIGHT }, readChunks));
-    return result.buffer;
+    };
+    await Promise.all(Array.from({ length: CHUNKS_IN_FLIGHT }, readPieces));
   }
 
   private async stage(
@@ -121,7 +131,8 @@ export class Transfers {
     copy: (encoder: GPUCommandEncoder, staging: GPUBuffer) => void,
     consume: (bytes: Uint8Array) => void,
   ): Promise<void> {
-    const size = length > CHUNK_BYTES ? length : 2 ** Math.ceil(Math.log2(Math.max(256, length)));
+    const { chunk } = this.overheads;
+    const size = length > chunk ? length : 2 ** Math.ceil(Math.log2(Math.max(256, length)));
     const idle = this.staging.get(size) ?? [];
     const buffer =
       idle.pop() ??
@@ -131,7 +142,7 @@ export class Transfers {
     await buffer.mapAsync(GPUMapMode.READ, 0, length);
     consume(new Uint8Array(buffer.getMappedRange(0, length)));
     buffer.unmap();
-    if (size > CHUNK_BYTES || idle.length >= CHUNKS_IN_FLIGHT) return buffer.destroy();
+    if (size > chunk || idle.length >= CHUNKS_IN_FLIGHT) return buffer.destroy();
     idle.push(buffer);
     this.staging.set(size, idle);
   }

@@ -1,8 +1,7 @@
+import type { Overheads } from './overheads';
 import type { DeviceBuffer } from './resources';
 import type { Stream } from './stream';
 
-/** Enough for the host to go on filling while the GPU backprojects a batch. */
-const RING_BYTES = 96 << 20;
 const MAX_BUFFERS = 32;
 
 /**
@@ -16,6 +15,7 @@ export class UploadRing {
   constructor(
     private readonly device: GPUDevice,
     private readonly stream: Stream,
+    private readonly overheads: Overheads,
   ) {}
 
   /** Fills `target`, which is as long as `bytes` to the next whole word. */
@@ -35,7 +35,7 @@ export class UploadRing {
       for (const { buffer } of this.ring.splice(0)) buffer.destroy();
     }
     const { length, 0: oldest } = this.ring;
-    const isFull = length >= MAX_BUFFERS || (length > 1 && length * size >= RING_BYTES);
+    const isFull = length >= MAX_BUFFERS || (length + 1) * size > this.overheads.ring;
     if (!isFull && oldest?.buffer.mapState !== 'mapped') {
       const usage = GPUBufferUsage.MAP_WRITE | GPUBufferUsage.COPY_SRC;
       return this.device.createBuffer({ size, usage, mappedAtCreation: true });

@@ -1,6 +1,8 @@
-import type { Grid } from '../core/grid';
-import { asFloat32, type Samples } from '../core/samples';
+import { subGrid, type Grid } from '../core/grid';
+import { asFloat32, bytesOf, type Samples } from '../core/samples';
+import { product, type Vec3 } from '../core/vec';
 import { frameOf, makeVolume, type ImageHeader, type Volume } from '../core/volume';
+import type { Block, Box } from './block';
 import type { Gpu } from './gpu';
 import type { DeviceTexture } from './resources';
 
@@ -70,4 +72,42 @@ export async function downloadVolume(gpu: Gpu, image: GpuVolume): Promise<Volume
   if (content !== 'labels') return makeVolume(image.grid, values, headerOf(image));
   const Integers = values.every((label) => label < 256) ? Uint8Array : Uint32Array;
   return makeVolume(image.grid, new Integers(values), headerOf(image));
+}
+
+/** Whether a volume of one float a voxel fits in one texture, and in `share` of the free memory. */
+export const fitsWhole = (gpu: Gpu, size: Vec3, share = 1): boolean =>
+  Math.max(...size) <= gpu.limits.maxTextureDimension3D &&
+  4 * product(size) <= share * gpu.freeBytes;
+
+/** Where a row of `box`, counted through all its slices, starts in a volume on `grid`. */
+function rowStart({ size: [width, height] }: Grid, { first, size }: Box, row: number): number {
+  const [y, z] = [first[1] + (row % size[1]), first[2] + Math.floor(row / size[1])];
+  return first[0] + width * (y + height * z);
+}
+
+/** A box of a volume that has one value a voxel. */
+export function uploadBox(gpu: Gpu, volume: Volume, box: Box): GpuVolume {
+  const [width, height, depth] = box.size;
+  const values = new Float32Array(product(box.size));
+  for (let row = 0; row < height * depth; row++) {
+    const start = rowStart(volume.grid, box, row);
+    values.set(volume.data.subarray(start, start + width), row * width);
+  }
+  const grid = subGrid(volume.grid, box.first, box.size);
+  return uploadVolume(gpu, { ...volume, grid, data: values });
+}
+
+/** Reads a block into its place in a volume of floats. */
+export async function downloadBlock(gpu: Gpu, block: Block, { grid, data }: Volume): Promise<void> {
+  const { texture, size } = block;
+  const [width, height, depth] = size;
+  if (width === grid.size[0] && height === grid.size[1]) {
+    const start = rowStart(grid, block, 0);
+    const place = bytesOf(data.subarray(start, start + product(size)));
+    return gpu.device.transfers.readTexture(texture, [0, 0, 0], size, place);
+  }
+  const values = new Float32Array(await gpu.read(texture));
+  for (let row = 0; row < height * depth; row++) {
+    data.set(values.subarray(row * width, (row + 1) * width), rowStart(grid, block, row));
+  }
 }

@@ -26,9 +26,10 @@ export type Inputs<Kinds extends Record<string, InputKind>> = {
 export interface Step {
   /**
    * The results so far, by name; the first is the main one. A texture here is drawn while it is
-   * written, and outlives the job, until a later step puts another under its name.
+   * written, and outlives the job, until a later step puts another under its name. An image
+   * that is too large for the GPU is given in host memory.
    */
-  outputs?: Record<string, Value>;
+  outputs?: Record<string, Value | Volume>;
   /**
    * The state of the picture at the focus. A newer request waits a moment for one that is being
    * computed, and the job rests a moment after one is shown, in case a control is still moving.

@@ -8,6 +8,8 @@ export interface Space {
   /** Each part is a stack of 2D layers, and not a 3D texture. */
   layered: boolean;
   parts: readonly Vec3[];
+  /** Where each part starts, if they are bricks of one volume. */
+  firsts?: readonly Vec3[];
 }
 
 /** An `r32float` texture for each part of a space. */

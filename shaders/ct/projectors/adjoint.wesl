@@ -2,18 +2,20 @@
 // it was summed from, with the same weights.
 //
 // The sums are 64-bit integers, in two words. They are exact, so the order in which the rays arrive
-// makes no difference. They cover a slab of the volume at a time.
+// makes no difference. They cover a box of the volume at a time.
 //
 // `findPeak` and `scatter`: one thread for each pixel of each view. `resolve`: one for each voxel.
 
-import super::rays::{Track, rays, spanOf, trackOf};
-import super::weights::{planesOf, stencilAt};
+import super::rays::{rays, trackOf};
+import super::weights::{planesNear, planesOf, stencilAt};
 import constants::{GROUP_COLUMNS, GROUP_ROWS};
 
 struct Params {
   size: vec3u,
-  firstSlice: u32,
-  slices: u32,
+  // The box, and where `volume` starts, in the grid of the rays.
+  first: vec3u,
+  extent: vec3u,
+  origin: vec3u,
   firstLayer: u32,
   // No weight is larger than this.
   longestStepMm: f32,
@@ -37,29 +39,21 @@ fn quantum() -> f32 {
   return max(bitcast<f32>(atomicLoad(&peak)) * params.longestStepMm, 1e-30) / 16777216;
 }
 
-fn indexInSlab(voxel: vec3u) -> u32 {
-  return voxel.x + params.size.x * (voxel.y + params.size.y * (voxel.z - params.firstSlice));
+fn indexOf(inBox: vec3u) -> u32 {
+  return inBox.x + params.extent.x * (inBox.y + params.extent.y * inBox.z);
 }
 
 fn deposit(voxel: vec3u, term: i32) {
-  if (term == 0 || voxel.z - params.firstSlice >= params.slices) {
+  let inBox = voxel - params.first;
+  if (term == 0 || any(inBox >= params.extent)) {
     return;
   }
-  let index = indexInSlab(voxel);
+  let index = indexOf(inBox);
   let before = atomicAdd(&sums[index].low, term);
   let after = before + term;
   if (((before ^ after) & (term ^ after)) < 0) {
     atomicAdd(&sums[index].high, sign(term));
   }
-}
-
-// The planes in which a track comes within a voxel of the slab.
-fn planesInSlab(track: Track) -> vec2f {
-  var shifted = track;
-  shifted.point.z -= f32(params.firstSlice);
-  shifted.ahead -= track.axis.z * f32(params.firstSlice);
-  let span = spanOf(shifted, vec3f(vec3u(params.size.xy, params.slices)), 1.1);
-  return vec2f(floor(span.x), ceil(span.y)) + track.axis.z * f32(params.firstSlice);
 }
 
 @compute @workgroup_size(GROUP_COLUMNS, 1, GROUP_ROWS)
@@ -81,7 +75,7 @@ fn scatter(@builtin(global_invocation_id) id: vec3u) {
   let size = vec3f(params.size);
   let quanta = textureLoad(lines, pixel, params.firstLayer + id.y, 0).x / quantum();
   let planes = planesOf(track, size);
-  let near = planesInSlab(track);
+  let near = planesNear(track, params.first, params.extent);
   for (var plane = max(planes.x, near.x); plane <= min(planes.y, near.y); plane += 1) {
     let stencil = stencilAt(track, plane, size);
     let terms = vec4i(round(stencil.weights * quanta));
@@ -94,10 +88,9 @@ fn scatter(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(16, 8)
 fn resolve(@builtin(global_invocation_id) id: vec3u) {
-  let voxel = id + vec3u(0, 0, params.firstSlice);
-  if (all(voxel < params.size)) {
-    let index = indexInSlab(voxel);
+  if (all(id < params.extent)) {
+    let index = indexOf(id);
     let sum = f32(atomicLoad(&sums[index].high)) * 4294967296.0 + f32(atomicLoad(&sums[index].low));
-    textureStore(volume, voxel, vec4f(sum * quantum()));
+    textureStore(volume, params.first - params.origin + id, vec4f(sum * quantum()));
   }
 }

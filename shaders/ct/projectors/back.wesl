@@ -2,6 +2,7 @@
 // voxel's centre falls, if that is on the detector.
 //
 //   MEAN:      f = the mean of p over those views.
+//   EVEN:      f += the sum of p.
 //   otherwise: f += the sum of p times the length of the view's rays in the voxel, which is close
 //              to the adjoint of the forward projector.
 //
@@ -17,6 +18,8 @@ const RUN = 8;
 @if(!THIN) const ALONG = vec3u(0, 0, 1);
 
 struct Params {
+  // Where `volume` starts in the grid of the rays.
+  origin: vec3u,
   firstSlice: u32,
   // 1 adds to the volume, and 0 replaces it.
   adding: u32,
@@ -50,15 +53,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if (any(first >= size)) {
     return;
   }
+  let place = vec3f(params.origin + first);
   let perPixel = 1 / vec2f(textureDimensions(lines));
   var sums: array<f32, RUN>;
   var counts: array<f32, RUN>;
   for (var view = 0u; view < rays.count; view++) {
     let toFlat = rays.views[view].toFlat;
-    let start = vec4f(vec3f(first), 1) * toFlat;
+    let start = vec4f(place, 1) * toFlat;
     let step = vec4f(vec3f(ALONG), 0) * toFlat;
-    @if(MEAN) let weight = 1.0;
-    @else let weight = rayLengthMm(toFlat, vec3f(first) + vec3f(ALONG) * (RUN - 1) / 2);
+    @if(MEAN || EVEN) let weight = 1.0;
+    @else let weight = rayLengthMm(toFlat, place + vec3f(ALONG) * (RUN - 1) / 2);
     for (var k = 0u; k < RUN; k++) {
       let projected = start + f32(k) * step;
       let unit = (pixelOf(projected.xy * (1 / max(projected.z, 1e-6))) + 0.5) * perPixel;

@@ -1,50 +1,34 @@
 import { formatNumber } from '../../core/format';
 import { indexToWorld, subGrid, type Grid } from '../../core/grid';
 import { info } from '../../core/note';
-import { wholeBlock, type Block } from '../../gpu/block';
+import type { Block } from '../../gpu/block';
 import type { Gpu } from '../../gpu/gpu';
-import type { GpuVolume } from '../../gpu/volume';
 import type { Step } from '../../method/method';
 import type { FieldOfView } from './field-of-view';
-import { calibrate, type Calibration } from './hounsfield';
+import { calibrate } from './hounsfield';
 import type { CorrectionParams } from './params';
 
-/** Masks `blocks` of a reconstruction to `field`, and turns them into Hounsfield units, as far as asked. */
-export async function finishBlocks(
-  gpu: Gpu,
-  grid: Grid,
-  blocks: readonly Block[],
-  field: FieldOfView | undefined,
-  params: CorrectionParams,
-): Promise<Calibration | undefined> {
-  const calibration = await calibrate(gpu, grid, blocks, params);
-  if (!calibration && !field) return undefined;
-
-  const { air = 0, water = 0 } = calibration ?? {};
-  const gain = calibration ? 1000 / (water - air) : 1;
-  const kernel = await gpu.kernel('ct/corrections/finish', { flags: { MASK: !!field } });
-  for (const { first, size, texture } of blocks) {
-    const scaling = { toWorld: indexToWorld(subGrid(grid, first, size)), air, offset: water, gain };
-    kernel.run({ params: scaling, field, volume: texture }, size);
-  }
-  return calibration;
+/** Masks a reconstruction to its field, and turns it into Hounsfield units, as far as asked. */
+export interface Finisher extends Required<Pick<Step, 'notes' | 'report'>> {
+  unit: string;
+  /** Finishes a block in place. */
+  apply(block: Block): void;
 }
 
-/** Finishes all of `image`, in place, and says what was done. */
-export async function finishVolume(
+/** `measured` are blocks of the unfinished volume that hold the regions of water and air. */
+export async function createFinisher(
   gpu: Gpu,
-  image: GpuVolume,
+  grid: Grid,
+  measured: readonly Block[],
   field: FieldOfView | undefined,
   params: CorrectionParams,
-): Promise<Step> {
-  const calibration = await finishBlocks(
-    gpu,
-    image.grid,
-    [wholeBlock(image.texture)],
-    field,
-    params,
-  );
+): Promise<Finisher> {
+  const calibration = await calibrate(gpu, grid, measured, params);
   const { air = 0, water = 0 } = calibration ?? {};
+  const gain = calibration ? 1000 / (water - air) : 1;
+  const kernel =
+    (calibration || field) &&
+    (await gpu.kernel('ct/corrections/finish', { flags: { MASK: !!field } }));
   const notes = [
     field &&
       `Voxels outside the field of view, ${formatNumber(2 * field.radiusMm)} mm across, are set to air.`,
@@ -52,9 +36,12 @@ export async function finishVolume(
       `Hounsfield units: water is ${formatNumber(water)} /mm and air ${formatNumber(air)} /mm.`,
   ].flatMap((text) => (text ? [info(text)] : []));
   return {
-    outputs: { image: calibration ? { ...image, unit: 'HU' } : image },
-    progress: 1,
+    unit: calibration ? 'HU' : '/mm',
     notes,
     report: { calibration },
+    apply({ first, size, texture }) {
+      const toWorld = indexToWorld(subGrid(grid, first, size));
+      kernel?.run({ params: { toWorld, air, offset: water, gain }, field, volume: texture }, size);
+    },
   };
 }

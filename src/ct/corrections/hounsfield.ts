@@ -67,7 +67,13 @@ async function meanInBall(
   return values.reduce((a, b) => a + b) / values.length;
 }
 
-export function checkCalibration({ waterAt, waterAttenuation, airAt }: CorrectionParams): void {
+export function checkCalibration(params: CorrectionParams & { slab?: string }): void {
+  const { waterAt, waterAttenuation, airAt, slab } = params;
+  if (slab && (waterAt || airAt)) {
+    throw new InputError(
+      'Slabs cannot share a region of water or air. Give the attenuation of water instead.',
+    );
+  }
   if (waterAt && waterAttenuation) {
     throw new InputError('Give a region of water or its attenuation, not both.');
   }

@@ -1,7 +1,8 @@
 import type { Grid } from '../../core/grid';
 import { info, type Note } from '../../core/note';
 import { requireViews, type Scan, type ScanGeometry } from '../../core/scan';
-import type { Block, Box } from '../../gpu/block';
+import type { Volume } from '../../core/volume';
+import { wholeBlock, type Block, type Box } from '../../gpu/block';
 import type { Gpu } from '../../gpu/gpu';
 import type { GpuVolume } from '../../gpu/volume';
 import type { Step } from '../../method/method';
@@ -11,7 +12,7 @@ import { alignedGeometry } from './alignment';
 import { binnedGeometry } from './binning';
 import { correctedLines } from './corrected-lines';
 import { fieldOfView } from './field-of-view';
-import { finishBlocks, finishVolume } from './finish';
+import { createFinisher, type Finisher } from './finish';
 import { calibrationRegions, checkCalibration } from './hounsfield';
 import type { CorrectionParams } from './params';
 import { lineReader } from './sampling';
@@ -31,10 +32,12 @@ export interface PreparedScan extends Required<
   shaded: boolean[];
   /** Corrects the finished volume in place, and returns the method's last step. */
   finish(image: GpuVolume): Promise<Step>;
-  /** The parts of `grid` that `finishBlocks` must be given as well. */
+  /** The parts of `grid` that a finisher measures. */
   calibrationBoxes(grid: Grid): Box[];
-  /** Corrects parts of a volume in place, and returns their unit. */
-  finishBlocks(grid: Grid, blocks: readonly Block[]): Promise<string>;
+  /** For a volume that is corrected in parts. `measured` hold its calibration boxes. */
+  finisher(grid: Grid, measured: readonly Block[]): Promise<Finisher>;
+  /** The method's last step, once all of `image` is corrected. */
+  lastStep(image: GpuVolume | Volume, finisher: Finisher): Promise<Step>;
 }
 
 /** A slider's span round the stated value, which takes in the value in force. */
@@ -66,6 +69,14 @@ export async function prepareScan(
   const shaded = shadedEdges(read, aligned.geometry);
   const field = params.fieldMask === 'on' ? fieldOfView(geometry) : undefined;
   const views = scan.views.length;
+  const finisher: PreparedScan['finisher'] = (grid, measured) =>
+    createFinisher(gpu, grid, measured, field, params);
+  const lastStep: PreparedScan['lastStep'] = async (image, { unit, notes, report }) => ({
+    outputs: { image: image.unit === unit ? image : { ...image, unit } },
+    progress: 1,
+    notes: [...(await bridgingNotes(lines)), ...notes],
+    report,
+  });
   return {
     scan,
     lines,
@@ -80,11 +91,13 @@ export async function prepareScan(
     shaded,
     calibrationBoxes: (grid) =>
       Object.values(calibrationRegions(grid, params)).map(({ box }) => box),
-    finishBlocks: async (grid, blocks) =>
-      (await finishBlocks(gpu, grid, blocks, field, params)) ? 'HU' : '/mm',
+    finisher,
+    lastStep,
     async finish(image) {
-      const step = await finishVolume(gpu, image, field, params);
-      return { ...step, notes: [...(await bridgingNotes(lines)), ...(step.notes ?? [])] };
+      const whole = wholeBlock(image.texture);
+      const finishing = await finisher(image.grid, [whole]);
+      finishing.apply(whole);
+      return lastStep(image, finishing);
     },
   };
 }

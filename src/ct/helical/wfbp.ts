@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { formatNumber } from '../../core/format';
-import { cornersOf, indexToWorld, voxelCount } from '../../core/grid';
+import { cornersOf, indexToWorld, voxelCount, type Grid } from '../../core/grid';
 import { info, warning, type Note } from '../../core/note';
 import { clamp, radians } from '../../core/vec';
 import type { Gpu } from '../../gpu/gpu';
 import type { DeviceTexture } from '../../gpu/resources';
-import { createGpuVolume, type GpuVolume } from '../../gpu/volume';
+import { createGpuVolume, fitsWhole } from '../../gpu/volume';
 import type { Batch } from '../../gpu/scheduler';
 import { defineMethod } from '../../method/method';
 import { quantity } from '../../method/params';
@@ -13,6 +13,7 @@ import { correctionParams } from '../corrections/params';
 import { prepareScan, type PreparedScan } from '../corrections/prepare';
 import { fdk } from '../fdk';
 import { filterParams } from '../filter-response';
+import { ATTENUATION, backprojectInBricks } from '../in-bricks';
 import { boxParams, gridParams, outputGrid } from '../output-grid';
 import { MAX_VIEWS, rayFlags } from '../projectors/rays';
 import { createRampFilter, paddedGeometry } from '../ramp-filter';
@@ -66,7 +67,8 @@ async function createWeightedBackprojector(
   gpu: Gpu,
   { geometry }: PreparedScan,
   helix: Helix,
-  { grid, texture: volume }: GpuVolume,
+  volume: DeviceTexture,
+  grid: Grid,
   plateau: number,
 ): Promise<Pass> {
   const kernel = await gpu.kernel('ct/helical/backproject');
@@ -127,7 +129,6 @@ export const wfbp = defineMethod({
     const helix = helixOf(prepared.geometry);
     const { parallel, complete } = helix;
     const { grid, chosen, spans, notes } = outputGrid(scannedField(prepared.geometry), params);
-    const image = createGpuVolume(gpu, grid, { unit: '/mm', modality: 'CT' });
 
     const maxBatch = Math.min(MAX_VIEWS, prepared.lines.chunkViews);
     const [sorted, filtered] = [parallel, paddedGeometry(parallel)].map(({ columns, rows }) =>
@@ -136,15 +137,7 @@ export const wfbp = defineMethod({
     const spansRad = new Float32Array(parallel.columns * maxBatch).fill(Math.abs(helix.stepRad));
     const rebin = await createRebinner(gpu, prepared, helix);
     const filter = await createRampFilter(gpu, parallel, params, gpu.buffer(spansRad));
-    const backproject = await createWeightedBackprojector(
-      gpu,
-      prepared,
-      helix,
-      image,
-      params.plateau,
-    );
     yield {
-      outputs: { image },
       progress: 0,
       notes: [...prepared.notes, ...helixNotes(helix, prepared), ...notes],
       chosen: { ...chosen, ...prepared.chosen },
@@ -153,21 +146,39 @@ export const wfbp = defineMethod({
     };
 
     const items = complete[1] - complete[0] + 1;
-    for (const { first, count } of gpu.batches({
-      kind: 'wfbp',
-      items,
-      cost: 4 * voxelCount(grid),
-      maxBatch,
-    })) {
-      const batch = { first: complete[0] + first, count };
-      const layers = { firstLayer: 0, firstView: 0, count };
-      rebin(batch, sorted);
-      filter({ ...layers, texture: sorted }, [0, parallel.rows - 1], {
-        ...layers,
-        texture: filtered,
-      });
-      backproject(batch, filtered);
-      yield { progress: (first + count) / items };
+    async function* backprojectAll(volume: DeviceTexture, part: Grid): AsyncGenerator<number> {
+      const backproject = await createWeightedBackprojector(
+        gpu,
+        prepared,
+        helix,
+        volume,
+        part,
+        params.plateau,
+      );
+      for (const { first, count } of gpu.batches({
+        kind: 'wfbp',
+        items,
+        cost: 4 * voxelCount(part),
+        maxBatch,
+      })) {
+        const batch = { first: complete[0] + first, count };
+        const layers = { firstLayer: 0, firstView: 0, count };
+        rebin(batch, sorted);
+        filter({ ...layers, texture: sorted }, [0, parallel.rows - 1], {
+          ...layers,
+          texture: filtered,
+        });
+        backproject(batch, filtered);
+        yield (first + count) / items;
+      }
+    }
+    if (!fitsWhole(gpu, grid.size)) {
+      return yield* backprojectInBricks(gpu, prepared, grid, backprojectAll);
+    }
+
+    const image = createGpuVolume(gpu, grid, ATTENUATION);
+    for await (const progress of backprojectAll(image.texture, grid)) {
+      yield { outputs: { image }, progress };
     }
     yield await prepared.finish(image);
   },

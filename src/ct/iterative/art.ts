@@ -92,8 +92,8 @@ export const art = defineMethod({
     return reconstructIteratively(gpu, inputs, params, context, {
       subsets: geometry.anglesDeg.length,
       matched: true,
-      holds: { volumes: 1, scans: 2 },
-      solver: async (problem) => ({
+      holds: { volumes: 1, scans: 2, wholeVolume: true },
+      solver: async (gpu, problem) => ({
         solver: await solveByArt(gpu, problem, { relaxation, nonNegative: params.nonNegative }),
       }),
     });

@@ -50,7 +50,7 @@ export const cgls = defineMethod({
       matched: true,
       holds: { volumes: 3, scans: params.statisticalWeights ? 4 : 3 },
       converges: params.tikhonov > 0,
-      async solver(problem) {
+      async solver(gpu, problem) {
         const weights = params.statisticalWeights
           ? await statisticalWeights(gpu, problem)
           : undefined;

@@ -36,7 +36,7 @@ export const convex = defineMethod({
       step: params.step,
       holds: { volumes: 3, scans: 1 + 4 / subsets },
       positive: true,
-      async solver(problem) {
+      async solver(gpu, problem) {
         const least = LEAST_SHARE * problem.attenuation;
         return { solver: await solveByConvex(gpu, problem, { relaxation, least }) };
       },

@@ -176,12 +176,6 @@ test('a new TV weight goes on from the last result', async () => {
   expect(second.metrics.residual[0]).toBeLessThan(first.metrics.residual[0] / 5);
 });
 
-test('a job that cannot fit states its whole need before it starts', async () => {
-  const small = await testEngine({ budgetBytes: 8 << 20 });
-  const failing = runMethod(small, 'tv', { scan: FAN }, { size: [1024, 1024, 1] });
-  await expect(failing).rejects.toThrow(/needs 28(\.\d)? MiB/);
-});
-
 test('a scan of nothing gives zeros', async () => {
   for (const method of ['tv', 'convex']) {
     const { image } = await reconstruct(method, exactScan(fanGeometry(6), []), { iterations: 1 });

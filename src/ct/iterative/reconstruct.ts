@@ -1,24 +1,25 @@
-import { voxelCount } from '../../core/grid';
 import { info } from '../../core/note';
 import { magnificationOf, type Scan, type ScanGeometry } from '../../core/scan';
 import { clamp } from '../../core/vec';
 import { copyBlock } from '../../gpu/copy-block';
 import type { Gpu } from '../../gpu/gpu';
-import { createGpuVolume, type GpuVolume } from '../../gpu/volume';
+import type { GpuVolume } from '../../gpu/volume';
 import type { Context, Step } from '../../method/method';
 import { createAlgebra } from '../../solvers/algebra';
 import { stepsOf, type Problem, type Solver } from '../../solvers/solver';
 import { orderedSubsets } from '../../solvers/subsets';
-import { createVector, type Vector } from '../../solvers/vector';
+import { createVector } from '../../solvers/vector';
 import { binSize } from '../corrections/binning';
 import { prepareScan } from '../corrections/prepare';
 import { lineReader } from '../corrections/sampling';
 import type { LineIntegrals } from '../line-integrals';
 import { outputGrid } from '../output-grid';
-import { createProjector, type Projector, type ProjectorOptions } from '../projectors/projector';
+import type { Projector, ProjectorOptions } from '../projectors/projector';
+import { MAX_VIEWS } from '../projectors/rays';
 import { scannedField } from '../scanned-field';
 import { chooseDomain, type Domain } from './domain';
 import type { IterativeParams } from './params';
+import { place, type Holdings, type Placement } from './placement';
 import { startAnalytically, startFrom, supportOn } from './start';
 import { surveyScan } from './survey';
 
@@ -36,13 +37,13 @@ export interface ScanProblem extends Problem {
 /** What sets one iterative method apart. */
 export interface Plan extends Omit<ProjectorOptions, 'subsets'> {
   subsets: number;
-  /** How many volumes and copies of the projections it holds, with the estimate and the data. */
-  holds: { volumes: number; scans: number };
+  holds: Holdings;
   /** Its result does not depend on its start, so after a change it may go on from the last one. */
   converges?: boolean;
   /** A blank start is uniform, and not zero. */
   positive?: boolean;
   solver(
+    gpu: Gpu,
     problem: ScanProblem,
   ): Promise<{ solver: Solver } & Pick<Step, 'notes' | 'chosen' | 'report'>>;
 }
@@ -58,7 +59,11 @@ function fittingBinning(geometry: ScanGeometry, params: IterativeParams): number
 }
 
 /** Copies each view's rows in use into the layer that the projector has for it. */
-function* loadData(gpu: Gpu, lines: LineIntegrals, problem: ScanProblem): Generator<Step> {
+async function* loadData(
+  { gpu, catchUp }: Placement,
+  lines: LineIntegrals,
+  problem: ScanProblem,
+): AsyncGenerator<Step> {
   const { geometry, firstRow } = problem.domain;
   const { columns, rows, anglesDeg } = geometry;
   const places = new Map(
@@ -67,21 +72,31 @@ function* loadData(gpu: Gpu, lines: LineIntegrals, problem: ScanProblem): Genera
     ),
   );
   const work = { kind: 'solver data', items: anglesDeg.length, cost: columns * rows };
-  for (const { first, count } of gpu.batches(work)) {
+  for (const { first, count } of gpu.batches({
+    ...work,
+    maxBatch: lines.resident ? work.items : lines.chunkViews,
+  })) {
+    await lines.preload(first, count);
     for (const { texture, firstLayer, firstView, count: views } of lines.batches(first, count)) {
       for (let offset = 0; offset < views; offset++) {
         const [part, layer] = places.get(firstView + offset) as number[];
         const from = [texture, [0, firstRow, firstLayer + offset]] as const;
         copyBlock(gpu, from, [problem.data[part], [0, 0, layer]], [columns, rows, 1]);
       }
+      await catchUp();
     }
     yield { progress: 0 };
   }
 }
 
-function peakBytes({ grid, geometry }: Domain, { volumes, scans }: Plan['holds']): number {
-  const { columns, rows, anglesDeg } = geometry;
-  return 4 * (volumes * voxelCount(grid) + scans * columns * rows * anglesDeg.length);
+/** What a plan holds, with a support, and with the column sums of subsets too large for one dispatch. */
+function holdingsOf({ holds, subsets, matched }: Plan, views: number, masked: boolean): Holdings {
+  const summed = !matched && views / subsets > MAX_VIEWS;
+  return {
+    ...holds,
+    volumes: holds.volumes + Number(masked) + (summed ? subsets : 0),
+    scans: holds.scans + (summed ? Math.min(1, 2 / subsets) : 0),
+  };
 }
 
 /** The steps of an iterative method, from the scan's corrections to those of the finished image. */
@@ -100,55 +115,55 @@ export async function* reconstructIteratively(
   const { grid, chosen, spans, notes } = outputGrid(scannedField(gridGeometry), params);
   const survey = surveyScan(scan.geometry, lineReader(scan, prepared.lines.air), binning);
   const domain = chooseDomain(prepared.geometry, grid, survey, params.padding);
-  const cropped = voxelCount(domain.grid) > voxelCount(grid);
-  gpu.checkRoom(peakBytes(domain, plan.holds) + (cropped ? 4 * voxelCount(grid) : 0));
-
-  const image = createGpuVolume(gpu, grid, { unit: '/mm', modality: 'CT' });
-  const estimate = cropped ? createGpuVolume(gpu, domain.grid) : image;
-  const crop = (): void => {
-    if (cropped)
-      copyBlock(gpu, [estimate.texture, domain.first], [image.texture, [0, 0, 0]], grid.size);
-  };
-  const subsets = orderedSubsets(scan.views.length, plan.subsets);
-  const operator = await createProjector(gpu, domain.geometry, domain.grid, { ...plan, subsets });
-  const x: Vector = [estimate.texture];
+  const views = scan.views.length;
+  const subsets = orderedSubsets(views, plan.subsets);
+  const placement = await place(gpu, domain, grid, holdingsOf(plan, views, !!mask), {
+    ...plan,
+    subsets,
+  });
+  const { gpu: vectors, operator, estimate } = placement;
+  const x = estimate.map(({ texture }) => texture);
   const [across, up] = binSize(scan.geometry, binning);
   const problem: ScanProblem = {
     operator,
-    data: createVector(gpu, operator.range),
+    data: createVector(vectors, operator.range),
     x,
-    support: mask && (await supportOn(gpu, mask, domain.grid)),
+    support: mask && (await supportOn(vectors, mask, domain.grid, estimate)),
     domain,
     attenuation: survey.typicalLine / (1.5 * domain.radiusMm),
     typicalLine: survey.typicalLine,
     noise: survey.noise / Math.sqrt(across * up),
   };
 
-  const algebra = await createAlgebra(gpu, operator.domain);
+  const algebra = await createAlgebra(vectors, operator.domain);
   const continuable = plan.converges && context.previous?.unit === '/mm';
   const previous = continuable ? context.continueOn(grid) : undefined;
-  if (previous) await startFrom(gpu, previous, estimate);
+  if (previous) await startFrom(placement, domain.grid, previous);
   else if (plan.positive) algebra.fill(x, problem.attenuation / 2);
-  crop();
+  placement.show();
+  await placement.vacate();
+  yield placement.firstStep;
   yield {
-    outputs: { image },
     progress: 0,
     notes: [...prepared.notes, ...notes, ...domain.notes, ...(previous ? [CONTINUED] : [])],
     chosen: { ...chosen, ...prepared.chosen, binning, subsets: plan.subsets },
-    spans: { ...spans, ...prepared.spans, subsets: [1, scan.views.length] },
+    spans: { ...spans, ...prepared.spans, subsets: [1, views] },
     report: prepared.report,
   };
 
   if (!previous && params.start === 'fdk') {
-    yield* startAnalytically(gpu, scan, { ...params, binning }, context, estimate);
+    yield* startAnalytically(gpu, scan, { ...params, binning }, context, placement, domain.grid);
   }
   if (problem.support) algebra.multiply(x, problem.support);
-  yield* loadData(gpu, prepared.lines, problem);
-  const { solver, ...decisions } = await plan.solver(problem);
+  yield* loadData(placement, prepared.lines, problem);
+  await placement.vacate();
+  const { solver, ...decisions } = await plan.solver(vectors, problem);
+  await placement.catchUp();
   yield { progress: 0, ...decisions };
   for (const step of stepsOf(gpu, solver, params.iterations)) {
-    if (context.watched || step.progress === 1) crop();
+    if (context.watched || step.progress === 1) placement.show();
+    await placement.catchUp();
     yield step;
   }
-  yield await prepared.finish(image);
+  yield* placement.finish(prepared);
 }

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { InputError } from '../../core/errors';
 import { info } from '../../core/note';
 import { clamp } from '../../core/vec';
-import type { Gpu } from '../../gpu/gpu';
 import { defineMethod, type Context } from '../../method/method';
 import { sart as solveBySart } from '../../solvers/sart';
 import { stepParam } from '../projectors/forward';
@@ -32,14 +31,14 @@ const familyParams = { nonNegative: nonNegativeParam, ...iterativeParams, step: 
 
 type FamilyParams = { relaxation: number; nonNegative: boolean; step: number };
 
-function sartPlan(gpu: Gpu, context: Context<FamilyParams>, subsets: number): Plan {
+function sartPlan(context: Context<FamilyParams>, subsets: number): Plan {
   const { nonNegative, step } = context.params();
   const relaxation = (): number => context.params().relaxation;
   return {
     subsets,
     step,
-    holds: subsets === 1 ? { volumes: 3, scans: 4 } : { volumes: 2, scans: 2 + 2 / subsets },
-    solver: async (problem) => ({
+    holds: { volumes: 2, scans: 2 + Math.min(1, 2 / subsets) },
+    solver: async (gpu, problem) => ({
       solver: await solveBySart(gpu, problem, { relaxation, nonNegative }),
       notes: subsets > 1 ? [info(`The views form ${subsets} subsets.`)] : [],
     }),
@@ -65,7 +64,7 @@ export const osSart = defineMethod({
   },
   run(gpu, inputs, params, context) {
     const subsets = subsetCount(inputs.scan.geometry.anglesDeg.length, 24, params.subsets);
-    return reconstructIteratively(gpu, inputs, params, context, sartPlan(gpu, context, subsets));
+    return reconstructIteratively(gpu, inputs, params, context, sartPlan(context, subsets));
   },
 });
 
@@ -80,7 +79,7 @@ export const sart = defineMethod({
     ...familyParams,
   }),
   run(gpu, inputs, params, context) {
-    const plan = sartPlan(gpu, context, inputs.scan.geometry.anglesDeg.length);
+    const plan = sartPlan(context, inputs.scan.geometry.anglesDeg.length);
     return reconstructIteratively(gpu, inputs, params, context, plan);
   },
 });
@@ -96,5 +95,5 @@ export const sirt = defineMethod({
     ...familyParams,
   }),
   run: (gpu, inputs, params, context) =>
-    reconstructIteratively(gpu, inputs, params, context, sartPlan(gpu, context, 1)),
+    reconstructIteratively(gpu, inputs, params, context, sartPlan(context, 1)),
 });

@@ -86,9 +86,9 @@ export const tv = defineMethod({
     return reconstructIteratively(gpu, inputs, params, context, {
       subsets,
       step,
-      holds: { volumes: 7, scans: 2 + 2 / subsets },
+      holds: { volumes: 7, scans: 2 + Math.min(1, 2 / subsets) },
       converges: true,
-      async solver(problem) {
+      async solver(gpu, problem) {
         const automatic = automaticWeight(problem);
         const solver = await fista(gpu, problem, {
           descent: await sart(gpu, problem, { relaxation: () => 1, nonNegative }),

@@ -1,14 +1,14 @@
 import type { Grid } from '../../core/grid';
 import type { ScanGeometry } from '../../core/scan';
-import { clamp } from '../../core/vec';
+import { add, clamp, product, type Vec3 } from '../../core/vec';
+import type { Block } from '../../gpu/block';
 import type { Gpu } from '../../gpu/gpu';
-import type { DeviceTexture } from '../../gpu/resources';
 import type { Work } from '../../solvers/operator';
 import type { Vector } from '../../solvers/vector';
 import { piecesOf, rayFlags, rayGroup, viewCost, type Rays } from './rays';
 
-/** Replaces `volume` by the backprojection of `lines`, which has a part for each block of rays. */
-export type Adjoint = (blocks: readonly Rays[], lines: Vector, volume: DeviceTexture) => Work;
+/** Replaces bricks of a volume by the backprojection of `lines`, which has a part for each block of rays. */
+export type Adjoint = (blocks: readonly Rays[], lines: Vector, bricks: readonly Block[]) => Work;
 
 /** The default limit of a storage binding. */
 const MAX_SUM_BYTES = 128 << 20;
@@ -16,11 +16,12 @@ const BYTES_PER_SUM = 8;
 /** Four atomic additions, in texture samples. */
 const STEP_COST = 8;
 
-/** The exact adjoint of the matched forward projector. */
+/** The exact adjoint of the matched forward projector, for bricks of up to `largest`. */
 export async function createMatchedAdjoint(
   gpu: Gpu,
   geometry: ScanGeometry,
   grid: Grid,
+  largest: Vec3,
 ): Promise<Adjoint> {
   const { columns, rows } = geometry;
   const { size, spacingMm } = grid;
@@ -30,23 +31,23 @@ export async function createMatchedAdjoint(
       gpu.kernel('ct/projectors/adjoint', { ...options, entry }),
     ),
   );
-  const sliceBytes = BYTES_PER_SUM * size[0] * size[1];
+  const sliceBytes = BYTES_PER_SUM * largest[0] * largest[1];
   const slab = clamp(
     Math.floor(Math.min(MAX_SUM_BYTES, gpu.freeBytes / 8) / sliceBytes),
     1,
-    size[2],
+    largest[2],
   );
   const buffers = { sums: gpu.buffer(slab * sliceBytes), peak: gpu.buffer(4) };
   const longestStepMm = spacingMm[0] + spacingMm[1] + spacingMm[2];
-  const cost = (STEP_COST * viewCost(geometry, grid) * slab) / size[2];
+  const cost =
+    (STEP_COST * viewCost(geometry, grid) * slab * largest[0] * largest[1]) / product(size);
 
-  return function* (blocks, lines, volume) {
-    gpu.clear(buffers.peak);
-    for (const part of lines)
-      findPeak.run({ ...buffers, lines: part }, [columns, part.size[2], rows]);
-    for (let firstSlice = 0; firstSlice < size[2]; firstSlice += slab) {
-      const slices = Math.min(slab, size[2] - firstSlice);
-      const params = { size, firstSlice, slices, longestStepMm, firstLayer: 0 };
+  function* replace(brick: Block, blocks: readonly Rays[], lines: Vector): Work {
+    const [width, height, depth] = brick.size;
+    for (let firstSlice = 0; firstSlice < depth; firstSlice += slab) {
+      const first = add(brick.first, [0, 0, firstSlice]);
+      const extent = [width, height, Math.min(slab, depth - firstSlice)];
+      const params = { size, first, extent, origin: brick.first, longestStepMm, firstLayer: 0 };
       gpu.clear(buffers.sums);
       for (const { part, firstLayer, rays } of piecesOf(gpu, blocks, cost)) {
         const bindings = {
@@ -58,7 +59,14 @@ export async function createMatchedAdjoint(
         scatter.run(bindings, [columns, rays.count, rows]);
         yield rays.count * cost;
       }
-      resolve.run({ ...buffers, params, volume }, [size[0], size[1], slices]);
+      resolve.run({ ...buffers, params, volume: brick.texture }, extent);
     }
+  }
+
+  return function* (blocks, lines, bricks) {
+    gpu.clear(buffers.peak);
+    for (const part of lines)
+      findPeak.run({ ...buffers, lines: part }, [columns, part.size[2], rows]);
+    for (const brick of bricks) yield* replace(brick, blocks, lines);
   };
 }

@@ -1,45 +1,58 @@
 import type { ScanGeometry } from '../../core/scan';
 import type { Vec3 } from '../../core/vec';
+import type { Block } from '../../gpu/block';
 import type { Gpu } from '../../gpu/gpu';
-import { workLimit } from '../../solvers/operator';
+import type { DeviceTexture } from '../../gpu/resources';
+import { workLimit, type Work } from '../../solvers/operator';
 import type { Adjoint } from './adjoint';
-import { rayFlags } from './rays';
+import { rayFlags, type Rays } from './rays';
 
 /** The voxels of one thread, as in the shader. */
 const RUN = 8;
 
 /**
  * The voxel-driven backprojector. Its `sum` is close to the adjoint of the forward projector. Its
- * `mean` is that over the sum for ones, and takes one block of rays.
+ * `even` sum gives all views one weight. Its `mean` is that over the same for ones, and takes one
+ * block of rays.
  */
 export async function createBackprojection(
   gpu: Gpu,
   geometry: ScanGeometry,
-  [width, height, depth]: Vec3,
-  kind: 'sum' | 'mean',
+  [, , depth]: Vec3,
+  kind: 'sum' | 'even' | 'mean',
 ): Promise<Adjoint> {
   const thin = depth < RUN;
   const constants = { GROUP_Z: depth < 32 ? 1 : 4 };
   const kernel = await gpu.kernel('ct/projectors/back', {
-    flags: { ...rayFlags(geometry), THIN: thin, MEAN: kind === 'mean', ONE_ROW: geometry.rows === 1 },
+    flags: {
+      ...rayFlags(geometry),
+      THIN: thin,
+      MEAN: kind === 'mean',
+      EVEN: kind === 'even',
+      ONE_ROW: geometry.rows === 1,
+    },
     constants,
   });
   const groupSlices = thin ? 1 : RUN * constants.GROUP_Z;
-  return function* (blocks, lines, volume) {
+
+  function* addTo(brick: Block, rays: Rays, lines: DeviceTexture, adding: boolean): Work {
+    const [width, height, depth] = brick.size;
+    const sliceCost = width * height * rays.count;
+    const slab = groupSlices * Math.ceil(workLimit(gpu) / sliceCost / groupSlices);
+    for (let firstSlice = 0; firstSlice < depth; firstSlice += slab) {
+      const slices = Math.min(slab, depth - firstSlice);
+      const params = { origin: brick.first, firstSlice, adding };
+      kernel.run(
+        { params, rays, lines, volume: brick.texture },
+        thin ? [width, height / RUN, slices] : [width, height, slices / RUN],
+      );
+      yield slices * sliceCost;
+    }
+  }
+
+  return function* (blocks, lines, bricks) {
     for (const [part, rays] of blocks.entries()) {
-      const sliceCost = width * height * rays.count;
-      const slab = groupSlices * Math.ceil(workLimit(gpu) / sliceCost / groupSlices);
-      for (let firstSlice = 0; firstSlice < depth; firstSlice += slab) {
-        const slices = Math.min(slab, depth - firstSlice);
-        const bindings = {
-          params: { firstSlice, adding: part > 0 },
-          rays,
-          lines: lines[part],
-          volume,
-        };
-        kernel.run(bindings, thin ? [width, height / RUN, slices] : [width, height, slices / RUN]);
-        yield slices * sliceCost;
-      }
+      for (const brick of bricks) yield* addTo(brick, rays, lines[part], part > 0);
     }
   };
 }

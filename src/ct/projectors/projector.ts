@@ -1,5 +1,6 @@
 import { voxelCount, type Grid } from '../../core/grid';
 import type { ScanGeometry } from '../../core/scan';
+import { wholeBlock } from '../../gpu/block';
 import type { Gpu } from '../../gpu/gpu';
 import type { LinearOperator, Work } from '../../solvers/operator';
 import { volumeSpace, type Vector } from '../../solvers/vector';
@@ -15,6 +16,8 @@ export interface ProjectorOptions {
   step?: number;
   /** The views of each subset. By default one subset holds them all. */
   subsets?: readonly (readonly number[])[];
+  /** The memory that it may take to go faster. */
+  spareBytes?: number;
 }
 
 /** The X-ray transform from a volume to line integrals. */
@@ -28,9 +31,9 @@ const PLANES_PAY_FROM = 8;
 
 export const allViews = (geometry: ScanGeometry): number[] => [...geometry.anglesDeg.keys()];
 
-/** Cuts `views` into the fewest blocks that each fit one dispatch, of about equal size. */
-function blocksOf(views: readonly number[]): number[][] {
-  const blocks = Math.ceil(views.length / MAX_VIEWS);
+/** Cuts `views` into the fewest blocks of up to `most`, of about equal size. */
+export function blocksOf(views: readonly number[], most: number): number[][] {
+  const blocks = Math.ceil(views.length / most);
   const cut = (block: number): number => Math.floor((block * views.length) / blocks);
   return Array.from({ length: blocks }, (_, block) => views.slice(cut(block), cut(block + 1)));
 }
@@ -39,16 +42,23 @@ export async function createProjector(
   gpu: Gpu,
   geometry: ScanGeometry,
   grid: Grid,
-  { matched = false, step = 1, subsets = [allViews(geometry)] }: ProjectorOptions = {},
+  {
+    matched = false,
+    step = 1,
+    subsets = [allViews(geometry)],
+    spareBytes = Infinity,
+  }: ProjectorOptions = {},
 ): Promise<Projector> {
   const { columns, rows } = geometry;
   const cost = viewCost(geometry, grid) / step;
-  const worthPlanes = subsets[0].length * cost >= PLANES_PAY_FROM * voxelCount(grid);
+  const worthPlanes =
+    subsets[0].length * cost >= PLANES_PAY_FROM * voxelCount(grid) &&
+    8 * voxelCount(grid) <= spareBytes;
   const planes =
     worthPlanes && !matched && step === 1 ? await createPlanes(gpu, grid.size) : undefined;
   const project = await createForwardProjector(gpu, geometry, { matched, step, planes });
   const adjoint = await (matched
-    ? createMatchedAdjoint(gpu, geometry, grid)
+    ? createMatchedAdjoint(gpu, geometry, grid, grid.size)
     : createBackprojection(gpu, geometry, grid.size, 'sum'));
   const mean = matched ? undefined : await createBackprojection(gpu, geometry, grid.size, 'mean');
 
@@ -64,11 +74,11 @@ export async function createProjector(
     domain: volumeSpace(grid.size),
     range: { layered: true, parts: blocks.map(({ count }) => [columns, rows, count]) },
     forward: (x, y) => forward(blocks, x, y),
-    adjoint: (y, x) => adjoint(blocks, y, x[0]),
-    average: mean && blocks.length === 1 ? (y, x) => mean(blocks, y, x[0]) : undefined,
+    adjoint: (y, x) => adjoint(blocks, y, x.map(wholeBlock)),
+    average: mean && blocks.length === 1 ? (y, x) => mean(blocks, y, x.map(wholeBlock)) : undefined,
   });
 
-  const views = subsets.map(blocksOf);
+  const views = subsets.map((subset) => blocksOf(subset, MAX_VIEWS));
   const rays = views.map((blocks) => blocks.map((block) => raysOf(geometry, grid, block)));
   return { ...operatorOf(rays.flat()), subsets: rays.map(operatorOf), views: views.flat() };
 }
