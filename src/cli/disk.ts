@@ -1,5 +1,5 @@
-import { readdirSync, statSync, type Stats } from 'node:fs';
-import { access, constants, mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { readdirSync, renameSync, rmSync, statSync, type Stats } from 'node:fs';
+import { access, constants, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve, sep } from 'node:path';
 import type { Data, DataKind, Opened } from '../core/data';
 import { aboutFile, FileError } from '../core/errors';
@@ -7,6 +7,7 @@ import { isAddress, openAddress } from '../io/address';
 import { MAX_FILES, type Files } from '../io/files';
 import type { OpenOptions } from '../io/importer';
 import { open } from '../io/open';
+import type { Part } from '../io/output';
 import { writeData, writerFor, type OutputFile } from '../io/write';
 import { DiskBlob } from './disk-blob';
 import { printNote } from './progress';
@@ -67,37 +68,56 @@ export async function checkOutput(kind: DataKind, path: string): Promise<void> {
   await checkWritable(path);
 }
 
-/** Writes all of `files` under other names first, so that a failure leaves no partial output. */
-export async function writeFiles(files: readonly OutputFile[]): Promise<void> {
+/** A file whose content may be made while it is written. */
+export type DiskFile = OutputFile | { path: string; parts: AsyncIterable<Part> };
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Runs `work`, and then `cleanUp`, also if the process is told to stop meanwhile. */
+async function withCleanUp(cleanUp: () => void, work: () => Promise<void>): Promise<void> {
+  function end(signal?: NodeJS.Signals): void {
+    cleanUp();
+    for (const name of STOP_SIGNALS) process.off(name, end);
+    if (signal) process.kill(process.pid, signal);
+  }
+  for (const name of STOP_SIGNALS) process.on(name, end);
+  await work().finally(end);
+}
+
+/** Writes all of `files` under other names first, so that a failure or Ctrl-C changes no output. */
+export async function writeFiles(files: readonly DiskFile[]): Promise<void> {
   const partial = (path: string): string => `${path}.${process.pid}.partial`;
-  const outputOf = ({ path, inOwnFolder }: OutputFile): string =>
-    inOwnFolder ? dirname(path) : path;
+  const outputOf = (file: DiskFile): string =>
+    'blob' in file && file.inOwnFolder ? dirname(file.path) : file.path;
   const outputs = new Set(files.map(outputOf));
-  try {
+  const removePartials = (): void =>
+    outputs.forEach((path) => rmSync(partial(path), { force: true, recursive: true }));
+
+  await withCleanUp(removePartials, async () => {
     for (const file of files) {
       const output = outputOf(file);
       await aboutFile(file.path, async () => {
-        if (file.inOwnFolder) await mkdir(partial(output), { recursive: true });
+        if (output !== file.path) await mkdir(partial(output), { recursive: true });
         await writeFile(
           partial(output) + file.path.slice(output.length),
-          file.parts ?? file.blob.stream(),
+          file.parts ?? (file as OutputFile).blob.stream(),
         );
       });
     }
-    for (const path of outputs) await aboutFile(path, () => rename(partial(path), path));
-  } finally {
-    await Promise.all(
-      [...outputs].map((path) => rm(partial(path), { force: true, recursive: true })),
+    // With no wait between them, no signal is heard between a header and its data file.
+    const renames = [...outputs].map((path) =>
+      aboutFile(path, async () => renameSync(partial(path), path)),
     );
-  }
+    await Promise.all(renames);
+  });
 }
 
 /** The files that hold `data` in the format that `path` names. Prints what the format loses. */
 export async function filesFor(data: Data, path: string): Promise<OutputFile[]> {
   const files = await aboutFile(path, () => writeData(data, treePath(path)));
   // A data file may be replaced along with its header, but not if it belongs to another.
-const taken = statOf(path) ? undefined : files.find((file) => statOf(file.path));
-if (taken) throw new FileError(path, `its data file ${taken.path} exists already`);
-files.flatMap(({ notes = [] }) => notes).forEach(printNote);
+  const taken = statOf(path) ? undefined : files.find((file) => statOf(file.path));
+  if (taken) throw new FileError(path, `its data file ${taken.path} exists already`);
+  files.flatMap(({ notes = [] }) => notes).forEach(printNote);
   return files;
 }

@@ -4,6 +4,7 @@ import { version } from '../../package.json';
 import { messageOf } from '../core/errors';
 import { ctCommands } from './commands/ct';
 import { fileCommands } from './commands/files';
+import { joinCommand } from './commands/join';
 import { mriCommands } from './commands/mri';
 import { petCommands } from './commands/pet';
 import { registrationCommands } from './commands/registration';
@@ -22,6 +23,7 @@ const commands = [
   serveCommand,
   ...fileCommands,
   ...ctCommands,
+  joinCommand,
   ...mriCommands,
   ...petCommands,
   ...registrationCommands,

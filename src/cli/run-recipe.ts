@@ -3,6 +3,7 @@ import { dirname, relative, resolve, sep } from 'node:path';
 import type { Opened } from '../core/data';
 import { FileError } from '../core/errors';
 import { findById } from '../core/find';
+import type { Grid } from '../core/grid';
 import { METHODS } from '../engine/catalogue';
 import type { Engine } from '../engine/engine';
 import type { JobInfo } from '../engine/job-info';
@@ -10,21 +11,29 @@ import { follow } from '../engine/recipe/follow';
 import { formatRecipe, movePaths, type FileInput, type Recipe } from '../engine/recipe/recipe';
 import { isAddress } from '../io/address';
 import type { OutputFile } from '../io/write';
-import { checkWritable, filesFor, openInput, writeFiles } from './disk';
+import { checkWritable, filesFor, openInput, writeFiles, type DiskFile } from './disk';
 import { askFlags } from './file-flags';
 import { parseBytes } from './flags';
+import { joinedFiles } from './joined-files';
 import { printNote, progressReporter } from './progress';
+import { parseGpus, spreadOver, withNamedEngines } from './several-gpus';
 import { withEngine } from './with-engine';
 
 export interface RunOptions {
   json?: boolean;
   gpuMemory?: number;
+  gpus?: string[];
   saveRecipe?: string;
 }
 
 export function addRunOptions(command: Command): Command {
   return command
     .option('--gpu-memory <SIZE>', 'The most GPU memory to use, such as 512MB.', parseBytes)
+    .option(
+      '--gpus <NAME,…>',
+      'The GPUs to use, by parts of their names. Several share a reconstruction.',
+      parseGpus,
+    )
     .option('--save-recipe <FILE>', 'Also write a recipe, which "tomolux run" repeats.')
     .option('--json', 'Print a report as one JSON object.');
 }
@@ -36,12 +45,12 @@ async function openFile({ path, name }: FileInput): Promise<Opened[]> {
   return opened;
 }
 
-/** Prints the notes and the progress of every job. */
-function reportJobs(engine: Engine): void {
+/** Prints the notes of the first engine's jobs, and the progress of all. */
+function reportJobs(engines: readonly Engine[]): void {
   let shown: { job: number; notes: number; progress(share: number): void } | undefined;
-  engine.subscribe(() => {
-    if (!engine.job) return;
-    const { id, method, notes, progress } = engine.job.info;
+  function report(): void {
+    if (!engines[0].job) return;
+    const { id, method, notes } = engines[0].job.info;
     if (shown?.job !== id) {
       shown = {
         job: id,
@@ -51,12 +60,41 @@ function reportJobs(engine: Engine): void {
     }
     notes.slice(shown.notes).forEach(printNote);
     shown.notes = notes.length;
-    shown.progress(progress);
-  });
+    const shares = engines.map(({ job }) => job?.info.progress ?? 0);
+    shown.progress(shares.reduce((a, b) => a + b) / engines.length);
+  }
+  for (const engine of engines) engine.subscribe(report);
 }
 
-function reportOf(engine: Engine, job: JobInfo, outputs: Recipe['outputs']): object {
-  const grid = engine.datasets.info(job.outputs[Object.keys(outputs)[0]]).image?.grid;
+/** The last job of a recipe, with the grid and the files of its outputs. */
+interface Outcome {
+  job: JobInfo;
+  grid?: Grid;
+  files: DiskFile[];
+}
+
+async function computeOnOne(engine: Engine, recipe: Recipe): Promise<Outcome> {
+  const names = Object.keys(recipe.outputs);
+  const job = await follow(engine, recipe, names, openFile);
+  const files: DiskFile[] = [];
+  for (const [name, path] of Object.entries(recipe.outputs)) {
+    if (!job.outputs[name]) throw new FileError(path, `${job.method} makes no ${name}`);
+    files.push(...(await filesFor(await engine.datasets.data(job.outputs[name]), path)));
+  }
+  return { job, grid: engine.datasets.info(job.outputs[names[0]]).image?.grid, files };
+}
+
+async function computeOnSeveral(engines: readonly Engine[], recipe: Recipe): Promise<Outcome> {
+  const { job, joined } = await spreadOver(engines, recipe, openFile);
+  const files = await joinedFiles(joined, recipe.outputs.image);
+  return { job, grid: joined.header.grid, files };
+}
+
+function reportOf(
+  engines: readonly Engine[],
+  { job, grid }: Outcome,
+  outputs: Recipe['outputs'],
+): object {
   return {
     method: job.method,
     params: { ...job.params, ...job.chosen },
@@ -68,7 +106,7 @@ function reportOf(engine: Engine, job: JobInfo, outputs: Recipe['outputs']): obj
     ...job.report,
     metrics: job.metrics,
     notes: job.notes,
-    adapter: engine.gpu.device.info.name,
+    adapter: engines.map(({ gpu }) => gpu.device.info.name).join(', '),
     seconds: job.seconds,
   };
 }
@@ -88,15 +126,16 @@ export async function runRecipe(recipe: Recipe, options: RunOptions): Promise<vo
   for (const path of [Object.values(recipe.outputs), saveRecipe ?? []].flat())
     await checkWritable(path);
 
-  await withEngine({ budgetBytes: options.gpuMemory }, async (engine) => {
-    reportJobs(engine);
-    const job = await follow(engine, recipe, Object.keys(recipe.outputs), openFile);
-    const files = saveRecipe ? [recipeFile({ ...recipe, params: job.params }, saveRecipe)] : [];
-    for (const [name, path] of Object.entries(recipe.outputs)) {
-      if (!job.outputs[name]) throw new FileError(path, `${job.method} makes no ${name}`);
-      files.push(...(await filesFor(await engine.datasets.data(job.outputs[name]), path)));
-    }
-    await writeFiles(files);
-    if (options.json) console.log(JSON.stringify(reportOf(engine, job, recipe.outputs)));
-  });
+  await withEngine({ budgetBytes: options.gpuMemory }, (best) =>
+    withNamedEngines(best, options.gpus, async (engines) => {
+      reportJobs(engines);
+      const outcome = await (engines.length > 1
+        ? computeOnSeveral(engines, recipe)
+        : computeOnOne(engines[0], recipe));
+      const { params } = outcome.job;
+      const saved = saveRecipe ? [recipeFile({ ...recipe, params }, saveRecipe)] : [];
+      await writeFiles([...saved, ...outcome.files]);
+      if (options.json) console.log(JSON.stringify(reportOf(engines, outcome, recipe.outputs)));
+    }),
+  );
 }
