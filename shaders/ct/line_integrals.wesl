@@ -6,7 +6,7 @@
 // The pixel's ring offset is subtracted, beam hardening is undone as p + b p^2, and the results are
 // averaged over a bin.
 //
-// One thread for each binned pixel of one view.
+// One thread for each binned pixel in those rows of one view.
 
 import package::gpu::maths::isFinite;
 import constants::{BITS, BIN_COLUMNS, BIN_ROWS};
@@ -16,6 +16,8 @@ struct Params {
   size: vec2u,
   view: u32,
   layer: u32,
+  // The binned rows to convert, from the first to the last.
+  rows: vec2u,
   // Stands in for a missing flat frame.
   air: f32,
   beamHardening: f32,
@@ -106,13 +108,14 @@ fn lineAt(pixel: vec2u) -> f32 {
 
 @compute @workgroup_size(32, 4)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  if (any(id.xy >= textureDimensions(lines))) {
+  let pixel = id.xy + vec2u(0, params.rows.x);
+  if (pixel.x >= textureDimensions(lines).x || pixel.y > params.rows.y) {
     return;
   }
   let bin = vec2u(BIN_COLUMNS, BIN_ROWS);
   var sum = 0.0;
   for (var i = 0u; i < bin.x * bin.y; i++) {
-    sum += lineAt(id.xy * bin + vec2u(i % bin.x, i / bin.x));
+    sum += lineAt(pixel * bin + vec2u(i % bin.x, i / bin.x));
   }
-  textureStore(lines, id.xy, params.layer, vec4f(sum / f32(bin.x * bin.y)));
+  textureStore(lines, pixel, params.layer, vec4f(sum / f32(bin.x * bin.y)));
 }

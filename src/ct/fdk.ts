@@ -17,7 +17,7 @@ import { ATTENUATION, backprojectInBricks } from './in-bricks';
 import { boxParams, gridParams, outputGrid } from './output-grid';
 import { redundancyOf } from './redundancy';
 import { previewSlices } from './slice-preview';
-import { rowsSeen } from './view-matrices';
+import { rowsSeen, type RowRange } from './view-matrices';
 
 /** A grid this thin costs no more than its three slices. */
 const THIN_VOXELS = 4;
@@ -100,9 +100,12 @@ export const fdk = defineMethod({
 
     const read = await views.reader('result');
     const items = scan.views.length;
-    async function* backprojectAll(volume: DeviceTexture, part: Grid): AsyncGenerator<number> {
+    async function* backprojectAll(
+      volume: DeviceTexture,
+      part: Grid,
+      rows?: RowRange,
+    ): AsyncGenerator<number> {
       const backproject = await createBackprojector(gpu, views.geometry, part);
-      const rows = part === grid ? undefined : rowsSeen(views.geometry, part);
       for (const { first, count } of gpu.batches({
         kind: 'fdk',
         items,
@@ -115,7 +118,12 @@ export const fdk = defineMethod({
       }
     }
     if (!fitsWhole(gpu, grid.size)) {
-      return yield* backprojectInBricks(gpu, prepared, grid, backprojectAll);
+      return yield* backprojectInBricks(gpu, prepared, grid, (volume, part) => {
+        const rows = rowsSeen(views.geometry, part);
+        const work = backprojectAll(volume, part, rows);
+        // The rows of a rolled detector are not those of the filtered views.
+        return geometry.detectorRollDeg === 0 ? prepared.lines.within(rows, work) : work;
+      });
     }
 
     const image = createGpuVolume(gpu, grid, ATTENUATION);

@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors';
 import { formatNumber } from '../core/format';
 import { info, type Note } from '../core/note';
-import { asFloat32, type Samples } from '../core/samples';
+import { asFloat32, bytesOf } from '../core/samples';
 import type { Scan } from '../core/scan';
 import { clamp } from '../core/vec';
 import type { Gpu } from '../gpu/gpu';
@@ -9,6 +9,7 @@ import type { Bindings, Kernel } from '../gpu/kernel';
 import type { DeviceBuffer, DeviceTexture } from '../gpu/resources';
 import { estimateAir } from './air';
 import { binnedGeometry, binSize } from './corrections/binning';
+import type { RowRange } from './view-matrices';
 
 /** Consecutive views, from `firstView` on, that lie in `texture` from `firstLayer` on. */
 export interface ViewBatch {
@@ -66,6 +67,8 @@ export class LineIntegrals {
   /** For each view, whether any of its pixels was bridged. */
   private readonly bridged: DeviceBuffer;
   private readonly frames: Bindings;
+  /** The binned rows that are uploaded. */
+  private rows: RowRange;
 
   private constructor(
     private readonly gpu: Gpu,
@@ -78,6 +81,7 @@ export class LineIntegrals {
     readonly notes: Note[],
   ) {
     const { columns, rows } = binnedGeometry(scan.geometry, options.binning ?? 1);
+    this.rows = [0, rows - 1];
     const views = scan.views.length;
     const viewBytes = 4 * columns * rows;
     const chunkBytes = Math.min(MAX_CHUNK_BYTES, gpu.freeBytes * CHUNK_SHARE);
@@ -126,7 +130,7 @@ export class LineIntegrals {
       const [chunk, firstLayer] = this.placeOf(firstView);
       const views = Math.min(first + count - firstView, this.chunkViews - firstLayer);
       for (const view of this.absent(firstView, views)) {
-        this.gpu.write(this.stored, this.samplesOf(view));
+        this.gpu.write(this.stored, ...this.bytesOf(view));
         this.convert(view);
       }
       yield { texture: this.chunks[chunk], firstLayer, firstView, count: views };
@@ -138,8 +142,21 @@ export class LineIntegrals {
   async preload(first: number, count: number): Promise<void> {
     const room = this.resident ? count : Math.min(count, this.chunkViews);
     for (const view of this.absent(first, room)) {
-      await this.gpu.device.transfers.fill(this.stored, this.samplesOf(view));
+      await this.gpu.device.transfers.fill(this.stored, ...this.bytesOf(view));
       this.convert(view);
+    }
+  }
+
+  /** Runs `work`, which reads only these rows. A scan that is not kept then uploads no others. */
+  async *within<T>(rows: RowRange, work: AsyncGenerator<T>): AsyncGenerator<T> {
+    if (this.resident) return yield* work;
+    const all = this.rows;
+    this.rows = rows;
+    try {
+      yield* work;
+    } finally {
+      this.rows = all;
+      this.held[0] = [];
     }
   }
 
@@ -164,9 +181,13 @@ export class LineIntegrals {
     });
   }
 
-  private samplesOf(view: number): Samples {
-    const samples = this.scan.views[view];
-    return this.bits === 32 ? asFloat32(samples) : samples;
+  /** The stored bytes of the rows in use, from a whole word on, and their offset. */
+  private bytesOf(view: number): [bytes: Uint8Array, offset: number] {
+    const { geometry, views } = this.scan;
+    const perRow = geometry.columns * binSize(geometry, this.options.binning ?? 1)[1];
+    const first = 4 * Math.floor((this.rows[0] * perRow) / 4);
+    const samples = views[view].subarray(first, (this.rows[1] + 1) * perRow);
+    return [bytesOf(this.bits === 32 ? asFloat32(samples) : samples), (first * this.bits) / 8];
   }
 
   /** Turns the samples in `stored` into the line integrals of `view`. */
@@ -174,9 +195,19 @@ export class LineIntegrals {
     const [chunk, layer] = this.placeOf(view);
     const { columns, rows } = this.scan.geometry;
     const { beamHardening = 0 } = this.options;
-    const params = { size: [columns, rows], view, layer, air: this.air, beamHardening };
+    const params = {
+      size: [columns, rows],
+      view,
+      layer,
+      rows: this.rows,
+      air: this.air,
+      beamHardening,
+    };
     const lines = this.chunks[chunk];
-    this.kernel.run({ ...this.frames, params, stored: this.stored, lines }, lines.size.slice(0, 2));
+    this.kernel.run({ ...this.frames, params, stored: this.stored, lines }, [
+      lines.size[0],
+      this.rows[1] - this.rows[0] + 1,
+    ]);
     this.held[chunk][layer] = view;
   }
 }

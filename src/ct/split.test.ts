@@ -18,6 +18,13 @@ const scanOf = (views, changes) =>
 const COARSE = { columns: 24, rows: 18, pixelPitch: [4, 4] };
 const HELIX_DETECTOR = { ...COARSE, rows: 8, centreColumn: 11.5, centreRow: 3.5 };
 const cone = scanOf(12, COARSE);
+const streamed = scanOf(36, { columns: 63, rows: 47 });
+const counts = {
+  ...streamed,
+  values: 'intensity',
+  airIntensity: 60000,
+  views: streamed.views.map((view) => Uint16Array.from(view, (line) => 60000 * Math.exp(-line))),
+};
 const fan = scanOf(70, { beam: 'fan', rows: 1 });
 
 async function expectAgreement(method, inputs, params, engine = tight) {
@@ -33,12 +40,13 @@ async function expectAgreement(method, inputs, params, engine = tight) {
 
 test.each([
   ['fdk', 'with a rolled detector', scanOf(12, { ...COARSE, detectorRollDeg: 3 }), {}],
+  ['fdk', 'from binned counts that stream', counts, { binning: 2 }],
   ['fdk', 'in Hounsfield units', cone, { waterAt: [-15, -2, 0], regionRadius: 4 }],
   [
     'fdk',
     'of a short scan, in one slice',
-    scanOf(70, { anglesDeg: angles(70, 3) }),
-    { size: [301, 299, 1] },
+    scanOf(35, { rows: 4, anglesDeg: angles(35, 6) }),
+    { size: [231, 229, 1] },
   ],
   ['wfbp', 'of a helix', exactScan({ ...trajectories(40).helical, ...HELIX_DETECTOR }), {}],
 ])('%s %s is the same in parts', (method, _, scan, params) =>
@@ -58,7 +66,7 @@ test.each([
 test.each([
   ['sirt', { iterations: 3, size: [90, 90, 1] }],
   ['cgls', { size: [90, 90, 1] }],
-  ['art', { iterations: 1, size: [120, 120, 1] }],
+  ['art', { iterations: 1, size: [110, 110, 1] }],
 ])('%s %j of one slice is the same in parts, within a support', (method, params) => {
   const support = volumeOf(centredGrid([20, 20, 3], [3.1, 3.1, 3]), ([x]) => Number(x < 27));
   return expectAgreement(method, { scan: fan, support }, params);

@@ -42,11 +42,11 @@ export class Transfers {
     this.uploads = new UploadRing(device, stream, overheads);
   }
 
-  /** Fills all of `target`. For a run of large buffers of one size, it is faster than `writeBuffer`. */
-  async fill(target: DeviceBuffer, data: ArrayBufferView): Promise<void> {
+  /** Like `writeBuffer`, and faster for a run of large targets of one size. */
+  async fill(target: DeviceBuffer, data: ArrayBufferView, offset = 0): Promise<void> {
     const mapped = target.bytes >= LEAST_MAPPED_BYTES && 2 * target.bytes <= this.overheads.ring;
-    if (!mapped) return this.writeBuffer(target, data, 0);
-    await this.uploads.fill(target, bytesOf(data));
+    if (!mapped) return this.writeBuffer(target, data, offset);
+    await this.uploads.fill(target, bytesOf(data), offset);
   }
 
   writeBuffer(target: DeviceBuffer, data: ArrayBufferView, offset: number): void {

@@ -18,12 +18,13 @@ export class UploadRing {
     private readonly overheads: Overheads,
   ) {}
 
-  /** Fills `target`, which is as long as `bytes` to the next whole word. */
-  async fill(target: DeviceBuffer, bytes: Uint8Array): Promise<void> {
+  /** Writes `bytes`, and the rest of their last word, into `target` from `offset` on. */
+  async fill(target: DeviceBuffer, bytes: Uint8Array, offset: number): Promise<void> {
     const buffer = await this.take(target.bytes);
     new Uint8Array(buffer.getMappedRange()).set(bytes);
     buffer.unmap();
-    this.stream.encoder().copyBufferToBuffer(buffer, 0, target.handle, 0, target.bytes);
+    const length = 4 * Math.ceil(bytes.length / 4);
+    this.stream.encoder().copyBufferToBuffer(buffer, 0, target.handle, offset, length);
     this.stream.flush();
     const mapped = buffer.mapAsync(GPUMapMode.WRITE);
     mapped.catch(() => undefined);

@@ -1,3 +1,4 @@
+import { clamp } from '../core/vec';
 import type { Gpu } from '../gpu/gpu';
 import type { DeviceBuffer } from '../gpu/resources';
 import type { LinearOperator } from './operator';
@@ -26,6 +27,8 @@ export interface Algebra {
 
 /** The most threads of an inner product, along x and along y. */
 const MAX_LANES = 256;
+/** Their sums take at most this share of the free memory. */
+const SUMS_SHARE = 1 / 64;
 
 async function createDot(gpu: Gpu, { layered, parts }: Space): Promise<Algebra['dot']> {
   const [gather, foldRows, foldColumns] = await Promise.all(
@@ -33,7 +36,8 @@ async function createDot(gpu: Gpu, { layered, parts }: Space): Promise<Algebra['
       gpu.kernel('solvers/dot', { entry, flags: { LAYERED: layered } }),
     ),
   );
-  const lanes = parts[0].slice(0, 2).map((extent) => Math.min(extent, MAX_LANES));
+  const most = clamp(Math.floor(Math.sqrt((SUMS_SHARE * gpu.freeBytes) / 4)), 1, MAX_LANES);
+  const lanes = parts[0].slice(0, 2).map((extent) => Math.min(extent, most));
   const sums = gpu.buffer(4 * lanes[0] * lanes[1]);
   return (a, b, total, adding = false) => {
     a.forEach((part, index) =>

@@ -48,8 +48,8 @@ export function wholeBytes(domain: Domain, grid: Grid, { volumes, scans }: Holdi
   const [width, height] = domain.grid.size;
   const cropped = voxelCount(domain.grid) > voxelCount(grid) ? voxelCount(grid) : 0;
   const vectors = volumes * voxelCount(domain.grid) + scans * columns * rows * anglesDeg.length;
-  // Sums take up to three slices and two views, and the matched adjoint's an eighth of what is free.
-  return Math.ceil(4 * (vectors + cropped + 3 * width * height + 2 * columns * rows) * (8 / 7));
+  // The matched adjoint's sums take two slices at the least, and inner products a few per cent.
+  return Math.ceil(1.06 * 4 * (vectors + cropped + 2 * width * height));
 }
 
 async function placeWhole(

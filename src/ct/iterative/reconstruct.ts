@@ -1,4 +1,4 @@
-import { info } from '../../core/note';
+import { info, warning } from '../../core/note';
 import { magnificationOf, type Scan, type ScanGeometry } from '../../core/scan';
 import { clamp } from '../../core/vec';
 import { copyBlock } from '../../gpu/copy-block';
@@ -48,6 +48,9 @@ export interface Plan extends Omit<ProjectorOptions, 'subsets'> {
   ): Promise<{ solver: Solver } & Pick<Step, 'notes' | 'chosen' | 'report'>>;
 }
 
+const BY_ITSELF = warning(
+  'Each slab is solved by itself, so it differs somewhat from the same slices of a whole run.',
+);
 const CONTINUED = info('This goes on from the last result. Run starts afresh.');
 
 /** As many pixels as fit in a voxel: finer rays than that cost time, and add no detail. */
@@ -145,7 +148,13 @@ export async function* reconstructIteratively(
   yield placement.firstStep;
   yield {
     progress: 0,
-    notes: [...prepared.notes, ...notes, ...domain.notes, ...(previous ? [CONTINUED] : [])],
+    notes: [
+      ...prepared.notes,
+      ...notes,
+      ...domain.notes,
+      ...(params.slab ? [BY_ITSELF] : []),
+      ...(previous ? [CONTINUED] : []),
+    ],
     chosen: { ...chosen, ...prepared.chosen, binning, subsets: plan.subsets },
     spans: { ...spans, ...prepared.spans, subsets: [1, views] },
     report: prepared.report,

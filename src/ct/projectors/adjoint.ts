@@ -22,6 +22,7 @@ export async function createMatchedAdjoint(
   geometry: ScanGeometry,
   grid: Grid,
   largest: Vec3,
+  spareBytes = Infinity,
 ): Promise<Adjoint> {
   const { columns, rows } = geometry;
   const { size, spacingMm } = grid;
@@ -33,7 +34,7 @@ export async function createMatchedAdjoint(
   );
   const sliceBytes = BYTES_PER_SUM * largest[0] * largest[1];
   const slab = clamp(
-    Math.floor(Math.min(MAX_SUM_BYTES, gpu.freeBytes / 8) / sliceBytes),
+    Math.floor(Math.min(MAX_SUM_BYTES, gpu.freeBytes / 8, spareBytes) / sliceBytes),
     1,
     largest[2],
   );

@@ -58,7 +58,7 @@ export async function createProjector(
     worthPlanes && !matched && step === 1 ? await createPlanes(gpu, grid.size) : undefined;
   const project = await createForwardProjector(gpu, geometry, { matched, step, planes });
   const adjoint = await (matched
-    ? createMatchedAdjoint(gpu, geometry, grid, grid.size)
+    ? createMatchedAdjoint(gpu, geometry, grid, grid.size, spareBytes)
     : createBackprojection(gpu, geometry, grid.size, 'sum'));
   const mean = matched ? undefined : await createBackprojection(gpu, geometry, grid.size, 'mean');
 
