@@ -24,7 +24,8 @@ const layers = {
   render: ['core', 'gpu'],
   engine: belowEngine,
   ui: [...belowEngine, 'engine'],
-  cli: [...belowEngine, 'engine'],
+  library: [...belowEngine, 'engine'],
+  cli: [...belowEngine, 'engine', 'library'],
 };
 
 /** Packages that only some folders may import. */

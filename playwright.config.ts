@@ -20,6 +20,8 @@ export default defineConfig({
   reporter: 'list',
   use: {
     baseURL: `http://127.0.0.1:${port}`,
+    // Each test would store the whole site again. The test of offline use allows it.
+    serviceWorkers: 'block',
     actionTimeout: 60_000,
     viewport: { width: 1366, height: 768 },
     launchOptions: { executablePath: findChromium(), args: SOFTWARE_WEBGPU },

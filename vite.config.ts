@@ -1,5 +1,8 @@
 import react from '@vitejs/plugin-react';
-import { createLogger, defineConfig } from 'vite';
+import { createLogger, defineConfig, type UserConfig } from 'vite';
+import { VitePWA } from 'vite-plugin-pwa';
+import manifest from './package.json' with { type: 'json' };
+import { codecsWithoutEval, securityPolicy } from './scripts/security-policy.ts';
 
 // The WebAssembly decoders name Node's modules, in branches that a browser never takes.
 const logger = createLogger();
@@ -8,16 +11,61 @@ logger.warn = (message, options) => {
   if (!message.includes('externalized for browser compatibility')) warn(message, options);
 };
 
-/** The workbench: a static site that works under any path. */
-export default defineConfig({
-  base: './',
-  plugins: [react()],
-  customLogger: logger,
-  worker: { format: 'es' },
-  build: {
-    outDir: 'dist/web',
-    target: 'es2023',
-    chunkSizeWarningLimit: 5000,
-    reportCompressedSize: false,
+const offline = VitePWA({
+  injectRegister: false,
+  includeManifestIcons: false,
+  manifest: {
+    name: 'Tomolux',
+    short_name: 'Tomolux',
+    description: manifest.description,
+    theme_color: '#14181e',
+    background_color: '#14181e',
+    icons: [
+      { src: 'icon.svg', sizes: 'any', type: 'image/svg+xml' },
+      { src: 'icon-512.png', sizes: '512x512', type: 'image/png' },
+    ],
+  },
+  workbox: {
+    globPatterns: ['**/*'],
+    globIgnores: ['manifest.webmanifest'],
+    maximumFileSizeToCacheInBytes: 16 << 20,
+    clientsClaim: true,
+    // The page comes from the network whenever there is one, so a visit gets the newest release.
+    directoryIndex: null,
+    navigateFallback: null,
+    runtimeCaching: [
+      {
+        urlPattern: ({ request }) => request.mode === 'navigate',
+        handler: 'NetworkOnly',
+        options: { precacheFallback: { fallbackURL: 'index.html' } },
+      },
+    ],
   },
 });
+
+const build = { target: 'es2023', chunkSizeWarningLimit: 5000, reportCompressedSize: false };
+
+/** The workbench: a static site that works under any path. */
+const site: UserConfig = {
+  base: './',
+  plugins: [react(), securityPolicy, offline],
+  worker: { format: 'es', plugins: () => [codecsWithoutEval()] },
+  build: { ...build, outDir: 'dist/web' },
+};
+
+/** `tomolux/web`. It holds its dependencies, so that any bundler can take it, or none. */
+const library: UserConfig = {
+  publicDir: false,
+  plugins: [codecsWithoutEval()],
+  build: {
+    ...build,
+    outDir: 'dist/library',
+    license: { fileName: 'licences.md' },
+    lib: { entry: 'src/library/web.ts', formats: ['es'], fileName: 'web' },
+  },
+};
+
+export default defineConfig(({ mode }) => ({
+  customLogger: logger,
+  ...(mode === 'library' ? library : site),
+}));

@@ -19,9 +19,11 @@ export default defineConfig(({ mode }) =>
           noExternal: ['wesl', 'wgsl_reflect', 'zod', 'commander', 'fflate', 'fastest-levenshtein'],
         },
         build: {
-          ssr: 'src/cli/main.ts',
+          ssr: true,
           outDir: 'dist/cli',
-          rolldownOptions: { output: { entryFileNames: 'tomolux.js' } },
+          license: { fileName: 'licences.md' },
+          reportCompressedSize: false,
+          rolldownOptions: { input: { tomolux: 'src/cli/main.ts', library: 'src/cli/library.ts' } },
         },
       },
 );

@@ -6,13 +6,15 @@ import { scratchFolder } from '../src/testing/files';
 
 export { expect };
 
-/** Every test also fails on an uncaught error, a GPU complaint, or a request to another origin. */
+/** Every test also fails on an uncaught error, a GPU or security complaint, or a request to another origin. */
 export const test = base.extend({
   page: async ({ page, context, baseURL }, use) => {
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => {
-      if (/While (calling|validating|encoding)|THREE\./.test(message.text()))
+      if (
+        /While (calling|validating|encoding)|THREE\.|Content Security Policy/.test(message.text())
+      )
         faults.push(message.text());
     });
     context.on('request', (request) => {

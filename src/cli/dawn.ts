@@ -14,6 +14,11 @@ export async function openDawnDevice(
   apis.set(name, api);
   const device = await Device.open(api, options);
   // Dawn waits by polling through setImmediate, which takes a whole core from a software GPU.
-  if (device?.info.software) Object.assign(globalThis, { setImmediate: setTimeout });
+  if (device?.info.software) {
+    Object.assign(globalThis, {
+      setImmediate: (work: () => void, ...given: []) => setTimeout(work, 0, ...given),
+      clearImmediate: clearTimeout,
+    });
+  }
   return device;
 }

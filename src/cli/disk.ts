@@ -113,11 +113,15 @@ export async function writeFiles(files: readonly DiskFile[]): Promise<void> {
 }
 
 /** The files that hold `data` in the format that `path` names. Prints what the format loses. */
-export async function filesFor(data: Data, path: string): Promise<OutputFile[]> {
+export async function filesFor(
+  data: Data,
+  path: string,
+  onNote = printNote,
+): Promise<OutputFile[]> {
   const files = await aboutFile(path, () => writeData(data, treePath(path)));
   // A data file may be replaced along with its header, but not if it belongs to another.
   const taken = statOf(path) ? undefined : files.find((file) => statOf(file.path));
   if (taken) throw new FileError(path, `its data file ${taken.path} exists already`);
-  files.flatMap(({ notes = [] }) => notes).forEach(printNote);
+  files.flatMap(({ notes = [] }) => notes).forEach((note) => onNote(note));
   return files;
 }

@@ -1,4 +1,5 @@
 import { createRoot } from 'react-dom/client';
+import { keepSiteOffline } from './offline';
 import { useEngine } from './state/engine';
 import { openSample } from './state/opening';
 import { connect } from './state/recovery';
@@ -26,4 +27,5 @@ if (failure) {
   await resumeKeptWork();
   root.render(<Workbench />);
   await openFirstSample();
+  await keepSiteOffline();
 }

@@ -12,17 +12,18 @@ export async function metaImage(size, data, placement = {}) {
 }
 
 /** A baseline TIFF of one strip of 16-bit counts. */
-export function tiff(columns, rows, counts) {
+export function tiff(columns, rows, counts, { code = 1, pack = (bytes) => bytes } = {}) {
+  const strip = pack(Buffer.from(Uint16Array.from(counts).buffer));
   const tags = {
     256: columns,
     257: rows,
     258: 16,
-    259: 1,
+    259: code,
     262: 1,
     273: 128,
     277: 1,
     278: rows,
-    279: 2 * counts.length,
+    279: strip.length,
   };
   const head = Buffer.alloc(128);
   head.write('II*\0\x08\0\0\0\x09\0', 'latin1');
@@ -31,7 +32,7 @@ export function tiff(columns, rows, counts) {
       head.writeUInt16LE(word, 10 + 12 * i + 2 * j),
     ),
   );
-  return Buffer.concat([head, Buffer.from(Uint16Array.from(counts).buffer)]);
+  return Buffer.concat([head, strip]);
 }
 
 /** `datasets` maps each path to the arguments of `create_dataset`, with its `attributes`. */

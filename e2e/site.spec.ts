@@ -1,0 +1,111 @@
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { registry } from 'zarrita';
+import { tiff } from '../src/io/scan/testing/containers';
+import { dxchangeFile } from '../src/io/scan/testing/other-tools';
+import { COLUMNS, ROWS } from '../src/io/testing/dicom';
+import { examples, omeZarr, VALUES, zipped } from '../src/io/testing/examples';
+import { openPath } from '../src/testing/cli';
+import { test } from './host';
+import { datasets } from './tuning';
+import { activity, button, drop, expect, folderOf, pick, picture, save, view } from './workbench';
+
+test.use({ serviceWorkers: 'allow' });
+
+const encode = async (id, bytes) =>
+  (await registry.get(id)()).fromConfig({}).encode(new Uint8Array(bytes));
+
+/** Files for the WebAssembly decoders that `examples` does not reach. */
+async function packedExamples() {
+  const strip = await encode('zstd', Uint16Array.from(VALUES).buffer);
+  const files = { 'zstd.tif': tiff(COLUMNS, ROWS, VALUES, { code: 50000, pack: () => strip }) };
+  for (const id of ['blosc', 'lz4', 'zstd']) {
+    const store = omeZarr(`${id}.zarr`, [{ shape: [1, ROWS, COLUMNS], data: VALUES }]);
+    store[`${id}.zarr/0/.zarray`] = store[`${id}.zarr/0/.zarray`].replace('gzip', id);
+    store[`${id}.zarr/0/0.0.0`] = await encode(id, VALUES);
+    files[`${id}.zip`] = zipped(store);
+  }
+  return files;
+}
+
+test('under a sub-path the site starts small, installs, and does everything with no network', async ({
+  page,
+  context,
+  host,
+}) => {
+  await test.step('the first picture needs under 1 MB of compressed script', async () => {
+    await page.goto(host.serve('dist/web'));
+    await expect(page.getByRole('button', { name: /^FDK/ })).toBeVisible();
+    await expect
+      .poll(async () => (await picture(view(page, 'Axial'))).grey(0.45, 0.45))
+      .toBeGreaterThan(20);
+    // What the service worker stores for later is fetched with no destination.
+    const scripts = host.requests.filter(({ destination }) => /script|worker/.test(destination));
+    const sizes = scripts.map(({ path }) => gzipSync(readFileSync(`dist/web${path}`)).length);
+    const bytes = sizes.reduce((sum, size) => sum + size);
+    console.log(`The first picture took ${bytes} bytes of gzipped script.`);
+    expect(scripts.map(({ path }) => path).join()).toContain('engine.worker');
+    expect(bytes).toBeLessThan(1e6);
+  });
+
+  await test.step('the policy holds in the page and in the worker', async () => {
+    const runText = () =>
+      new Promise((resolve) =>
+        setTimeout(() => {
+          try {
+            resolve(Function('return "ran"')());
+          } catch (error) {
+            resolve(error.name);
+          }
+        }),
+      );
+    expect(await page.evaluate(runText)).toBe('EvalError');
+    expect(await page.workers()[0].evaluate(runText)).toBe('EvalError');
+  });
+
+  await test.step('the browser takes it for an app', async () => {
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    const session = await context.newCDPSession(page);
+    const { errors, manifest } = await session.send('Page.getAppManifest');
+    expect(errors).toEqual([]);
+    expect(manifest).toMatchObject({
+      name: 'Tomolux',
+      display: 'kStandalone',
+      scope: host.serve('dist/web'),
+    });
+    const icon = manifest.icons.at(-1).url;
+    const width = (src) =>
+      fetch(src)
+        .then((reply) => reply.blob())
+        .then(createImageBitmap)
+        .then((image) => image.width);
+    expect(await page.evaluate(width, icon)).toBe(512);
+  });
+
+  await test.step('offline, every decoder, a reconstruction and the DICOM writer work', async () => {
+    const address = host.serve('dist/web');
+    await page.goto('about:blank');
+    host.stop();
+    await context.setOffline(true);
+    await page.goto(`${address}#sample=none`);
+    await expect(button(page, 'Open files')).toBeEnabled();
+
+    const files = { ...(await examples()), ...(await packedExamples()) };
+    await drop(page, folderOf(files));
+    await button(page, 'Select all').click();
+    await button(page, 'Open').click();
+    // The DICOM files are the frames of one series.
+    const count = Object.keys(files).filter((name) => !name.endsWith('.dcm')).length + 1;
+    await expect(datasets(page).first()).toBeVisible();
+    expect(await page.getByRole('region', { name: 'Data' }).innerText()).not.toContain(
+      'Not opened',
+    );
+    await expect(datasets(page)).toHaveCount(count);
+    await datasets(page).filter({ hasText: 'blosc' }).getByRole('button').first().click();
+    expect([...(await openPath(await save(page, 'MetaImage'))).data]).toEqual([...VALUES]);
+
+    await pick(page, folderOf({ 'beamline.h5': await dxchangeFile() }));
+    await expect(activity(page)).toContainText('FDK done');
+    expect(readFileSync(await save(page, 'DICOM series, zipped'), 'latin1')).toMatch(/^PK.*\.dcm/s);
+  });
+});

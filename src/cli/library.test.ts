@@ -1,0 +1,70 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { plainGrid } from '../core/grid';
+import { angles, exactScan, testGeometry } from '../ct/testing/phantom';
+import { openSession } from '../library/session';
+import { scratchFolder } from '../testing/files';
+import { openDawnDevice } from './dawn';
+import { read, start, write } from './library';
+
+const tomolux = await start();
+afterAll(() => tomolux.close());
+
+const image = { kind: 'image', grid: plainGrid([3, 1, 1]), data: Int16Array.of(-5, 10, 30) };
+const scan = exactScan(testGeometry({ columns: 16, rows: 4, anglesDeg: angles(8, 45) }));
+const maskAbove = async (lower, session = tomolux) => [
+  ...(await session.run('threshold', { image }, { params: { lower, upper: 99 } })).outputs.mask
+    .data,
+];
+
+test('runs that are asked for at once each give their own result', async () => {
+  expect(await Promise.all([maskAbove(0), maskAbove(20)])).toEqual([
+    [0, 1, 1],
+    [0, 0, 1],
+  ]);
+});
+
+test.each([
+  ['fkd', { scan }, {}, 'fkd'],
+  ['fdk', {}, {}, 'needs its scan'],
+  ['fdk', { sacn: scan }, {}, 'takes no input "sacn"; it takes scan'],
+  ['fdk', { scan: image }, {}, 'holds image data'],
+  ['fdk', { scan: { name: 'a', data: scan } }, {}, 'scan is no data'],
+  ['fdk', { scan }, { params: { fitler: 'hann' } }, 'did you mean "filter"'],
+  ['fdk', { scan }, { outputs: ['field'] }, 'makes no output "field"'],
+  ['threshold', { image: { ...image, data: [1, 2, 3] } }, {}, 'image.data is [1,2,3]'],
+  ['threshold', { image: { ...image, frames: 2 } }, {}, 'has 3 values, and its size needs 6'],
+])('a faulty call %# names the cause', async (method, inputs, options, message) => {
+  await expect(tomolux.run(method, inputs, options)).rejects.toThrow(message);
+});
+
+test('a run tells its progress, and a signal stops it', async () => {
+  const stop = new AbortController();
+  const onProgress = (share) => share > 0 && stop.abort(new Error('enough'));
+  const options = { params: { iterations: 500 }, signal: stop.signal, onProgress };
+  await expect(tomolux.run('sirt', { scan }, options)).rejects.toThrow('enough');
+  expect(await maskAbove(0)).toEqual([0, 1, 1]);
+});
+
+test('a lost device fails one run, and closing fails all', async () => {
+  let device;
+  const session = await openSession(async () => (device = await openDawnDevice()));
+  const long = (onProgress) =>
+    session.run('sirt', { scan }, { params: { iterations: 500 }, onProgress });
+  await expect(long(() => device.handle.destroy())).rejects.toThrow('The GPU was lost');
+  expect(await maskAbove(20, session)).toEqual([0, 0, 1]);
+  await expect(long(() => session.close())).rejects.toThrow('has been closed');
+  await expect(maskAbove(0, session)).rejects.toThrow('has been closed');
+});
+
+test('a sample is written and read again, and a failure writes nothing', async () => {
+  const folder = scratchFolder();
+  const [{ data }] = await tomolux.sample('abdomen');
+  await expect(write(data, join(folder, 'a.xyz'))).rejects.toThrow('the extension');
+  expect(readdirSync(folder)).toEqual([]);
+  await write(data, join(folder, 'a.mha'));
+  const [again] = await read(join(folder, 'a.mha'));
+  expect(again.data.grid).toEqual(data.grid);
+  expect(again.data.data.every((value, i) => value === data.data[i])).toBe(true);
+});
