@@ -13,15 +13,18 @@ const { values: options, positionals: names } = parseArgs({
   options: { peer: { type: 'string' }, small: { type: 'boolean' } },
 });
 
-/** Runs the peer, whose table has rows of case, library, operation and seconds with data on the GPU. */
+/** A row of the peer's table: case, library, operation, then seconds and repeats, resident and host. */
+const peerRow = (scan: string, operation: string): RegExp =>
+  new RegExp(`^${scan} +(.+?) +${operation} +([\\d.]+) \\d+ +([\\d.]+)`, 'gm');
+
 function comparePeer(command: string, results: Measurement[]): void {
   const table = execSync(command, { encoding: 'utf8' });
   console.log(`\n${table}`);
   for (const { name, seconds, peer } of results) {
-    const rows = peer
-      ? table.matchAll(new RegExp(`^${peer[0]} +(.+?) +${peer[1]} +([\\d.]+)`, 'gm'))
-      : [];
-    for (const [, library, time] of rows) {
+    if (!peer) continue;
+    const [scan, operation, data] = peer;
+    for (const [, library, resident, host] of table.matchAll(peerRow(scan, operation))) {
+      const time = data === 'host' ? host : resident;
       console.log(`${name}: ${(Number(time) / seconds).toFixed(2)} times as fast as ${library}`);
     }
   }

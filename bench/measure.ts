@@ -5,8 +5,8 @@ export interface Measurement {
   seconds: number;
   /** What was verified of the timed result. A wrong result throws. */
   checked: string;
-  /** The case and operation of the row in the peer's table that does the same work. */
-  peer?: readonly [scan: string, operation: string];
+  /** The row in the peer's table that does the same work. Its data is on the GPU, or on the `host`. */
+  peer?: readonly [scan: string, operation: string, data?: 'host'];
 }
 
 /** Each file in `cases/` exports its benchmarks, by name. `small` shrinks one to try it anywhere. */

@@ -102,6 +102,7 @@ async function* fdkCase(
       3,
     ),
     checked: await check(),
+    peer: [name, 'FDK', 'host'],
   };
 }
 

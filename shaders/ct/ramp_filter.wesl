@@ -10,13 +10,13 @@
 // H is real and even, so two rows go through at once as the real and imaginary parts.
 //
 // One workgroup for each pair of rows (x) of each view (y). Thread j of THREADS = M / 4 holds the
-// samples j, j + THREADS, j + 2 THREADS and so on.
+// samples j, j + THREADS, j + 2 THREADS and so on, four to a matrix: one matrix for each fold of M.
 
 import package::gpu::maths::{complexProduct, conjugate};
 import constants::{THREADS, PASSES, PHASES, COLUMNS};
 
 const M = 4u * THREADS;
-const HELD = (COLUMNS + THREADS - 1u) / THREADS;
+const FOLDS = (COLUMNS + M - 1u) / M;
 
 struct Params {
   centre: vec2f,
@@ -37,7 +37,7 @@ struct Params {
 @group(0) @binding(3) var<storage> response: array<f32>;
 // exp(-2 pi i k / (4 s)) at s + k, for each power of four s.
 @group(0) @binding(4) var<storage> twiddles: array<vec2f>;
-// w^(p n) at p HELD THREADS + n.
+// w^(p n) at p (M + 1) + n, for n up to M.
 @group(0) @binding(5) var<storage> shifts: array<vec2f>;
 // One column wider on each side, where it stays zero.
 @group(0) @binding(6) var filtered: texture_storage_2d_array<r32float, write>;
@@ -109,47 +109,89 @@ fn weighted(pixel: vec2u, view: u32) -> f32 {
   return line * inverseSqrt(1 + dot(tangent, tangent));
 }
 
+fn loadPair(column: u32, rows: vec2u, view: u32) -> vec2f {
+  if (column >= COLUMNS) {
+    return vec2f(0);
+  }
+  let pair = vec2f(weighted(vec2u(column, rows.x), view), weighted(vec2u(column, rows.y), view));
+  return pair * rayWeights[(params.firstView + view) * COLUMNS + column];
+}
+
+fn storePair(column: u32, rows: vec2u, view: u32, pair: vec2f) {
+  if (column < COLUMNS) {
+    textureStore(filtered, vec2u(column + 1, rows.x), params.firstTarget + view, vec4f(pair.x));
+    if (rows.y > rows.x) {
+      textureStore(filtered, vec2u(column + 1, rows.y), params.firstTarget + view, vec4f(pair.y));
+    }
+  }
+}
+
+fn products(a: mat4x2f, b: mat4x2f) -> mat4x2f {
+  return mat4x2f(
+    complexProduct(a[0], b[0]),
+    complexProduct(a[1], b[1]),
+    complexProduct(a[2], b[2]),
+    complexProduct(a[3], b[3]),
+  );
+}
+
+// The four places of a thread, from `first` on.
+fn places(first: u32) -> vec4u {
+  return first + THREADS * vec4u(0, 1, 2, 3);
+}
+
+// The spectrum times H. It is conjugated too, as the inverse transform is the forward one between
+// two conjugations.
+fn shaped(v: mat4x2f, at: vec4u) -> mat4x2f {
+  return mat4x2f(
+    conjugate(v[0]) * response[at.x],
+    conjugate(v[1]) * response[at.y],
+    conjugate(v[2]) * response[at.z],
+    conjugate(v[3]) * response[at.w],
+  );
+}
+
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let rows = min(2 * (params.firstPair + group.x) + vec2u(0, 1), vec2u(params.rows - 1));
   let view = group.y;
-  let layer = params.firstTarget + view;
 
-  var x: array<vec2f, HELD>;
-  for (var i = 0u; i < HELD; i++) {
-    let n = thread + i * THREADS;
-    if (n < COLUMNS) {
-      let pair = vec2f(weighted(vec2u(n, rows.x), view), weighted(vec2u(n, rows.y), view));
-      x[i] = pair * rayWeights[(params.firstView + view) * COLUMNS + n];
-    }
+  var x: array<mat4x2f, FOLDS>;
+  for (var fold = 0u; fold < FOLDS; fold++) {
+    let n = places(fold * M + thread);
+    x[fold] = mat4x2f(
+      loadPair(n.x, rows, view),
+      loadPair(n.y, rows, view),
+      loadPair(n.z, rows, view),
+      loadPair(n.w, rows, view),
+    );
   }
 
-  var y: array<vec2f, HELD>;
+  // The conjugate of the result.
+  var y: array<mat4x2f, FOLDS>;
   for (var phase = 0u; phase < PHASES; phase++) {
-    var shift: array<vec2f, HELD>;
-    var v = mat4x2f();
-    for (var i = 0u; i < HELD; i++) {
-      shift[i] = shifts[(phase * HELD + i) * THREADS + thread];
-      v[i % 4] += complexProduct(x[i], shift[i]);
+    let n = places(phase * (M + 1) + thread);
+    let shift = mat4x2f(shifts[n.x], shifts[n.y], shifts[n.z], shifts[n.w]);
+    // Each fold is turned by w^(p M) more than the one before.
+    let step = shifts[phase * (M + 1) + M];
+    let turn = mat2x2f(step.x, step.y, -step.y, step.x);
+    var v = x[FOLDS - 1];
+    for (var fold = 1u; fold < FOLDS; fold++) {
+      v = turn * v + x[FOLDS - 1 - fold];
     }
-    v = fft(v, thread, 0);
-    // The inverse transform is the forward one between two conjugations.
-    for (var r = 0u; r < 4; r++) {
-      v[r] = conjugate(v[r]) * response[phase * M + r * THREADS + thread];
-    }
-    v = fft(v, thread, PASSES - 1);
-    for (var i = 0u; i < HELD; i++) {
-      y[i] += conjugate(complexProduct(v[i % 4], shift[i]));
+    v = fft(products(v, shift), thread, 0);
+    v = products(fft(shaped(v, places(phase * M + thread)), thread, PASSES - 1), shift);
+    for (var fold = 0u; fold < FOLDS; fold++) {
+      y[fold] += v;
+      v = turn * v;
     }
   }
 
-  for (var i = 0u; i < HELD; i++) {
-    let n = thread + i * THREADS;
-    if (n < COLUMNS) {
-      textureStore(filtered, vec2u(n + 1, rows.x), layer, vec4f(y[i].x));
-      if (rows.y > rows.x) {
-        textureStore(filtered, vec2u(n + 1, rows.y), layer, vec4f(y[i].y));
-      }
-    }
+  for (var fold = 0u; fold < FOLDS; fold++) {
+    let n = places(fold * M + thread);
+    storePair(n.x, rows, view, conjugate(y[fold][0]));
+    storePair(n.y, rows, view, conjugate(y[fold][1]));
+    storePair(n.z, rows, view, conjugate(y[fold][2]));
+    storePair(n.w, rows, view, conjugate(y[fold][3]));
   }
 }

@@ -43,7 +43,7 @@ export async function createRampFilter(
   const threads = points / 4;
   const phases = Math.ceil((2 * columns) / points);
   const length = phases * points;
-  const held = Math.ceil(columns / threads) * threads;
+  const row = points + 1;
   const kernel = await gpu.kernel('ct/ramp_filter', {
     constants: { THREADS: threads, PASSES: passes, PHASES: phases, COLUMNS: columns },
   });
@@ -58,7 +58,7 @@ export async function createRampFilter(
     rayWeights,
     response: gpu.buffer(byPhase),
     twiddles: gpu.buffer(phasors(2 * threads, (i) => (i / 2 ** (31 - Math.clz32(i)) - 1) / 4 || 0)),
-    shifts: gpu.buffer(phasors(phases * held, (i) => (Math.floor(i / held) * (i % held)) / length)),
+    shifts: gpu.buffer(phasors(phases * row, (i) => (Math.floor(i / row) * (i % row)) / length)),
   };
   const detector = {
     rows,
