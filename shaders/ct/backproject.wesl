@@ -2,11 +2,11 @@
 // (u, v, w) = P (x, 1) and q is interpolated linearly.
 //
 // One thread for each column of DEPTH voxels along z, held in registers while the views go by, so
-// the cost is one texture sample an update. Each voxel adds its views one by one, in order, and
+// the cost is one texture sample an update at most. Each voxel adds its views one by one, in order, and
 // its sum does not depend on how they are batched.
 
 import package::gpu::sample::sampleLayer;
-import constants::{DEPTH, GROUP_X, GROUP_Y, GROUP_Z, MAX_VIEWS};
+import constants::{DEPTH, GROUP_X, GROUP_Y, MAX_VIEWS};
 
 struct Params {
   firstLayer: u32,
@@ -24,7 +24,7 @@ fn perspective(w: f32) -> f32 {
   return select(0, 1 / w, w > 1e-3);
 }
 
-@compute @workgroup_size(GROUP_X, GROUP_Y, GROUP_Z)
+@compute @workgroup_size(GROUP_X, GROUP_Y)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let size = textureDimensions(volume);
   let first = vec3u(id.xy, id.z * DEPTH);
@@ -46,6 +46,19 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
       let scale = perspective(start.z);
       let position = start.xy * scale;
       let rise = step.y * scale;
+      // Filtered views are zero beside the detector. Above and below it they repeat their last row,
+      // so one sample serves all the voxels there.
+      if (abs(position.x - 0.5) > 0.5) {
+        continue;
+      }
+      let end = position.y + f32(DEPTH - 1) * rise;
+      if (min(position.y, end) > 1 || max(position.y, end) < 0) {
+        let sample = sampleLayer(views, position, layer);
+        for (var k = 0u; k < DEPTH; k++) {
+          sums[k] += scale * scale * sample;
+        }
+        continue;
+      }
       for (var k = 0u; k < DEPTH; k++) {
         let sample = sampleLayer(views, vec2f(position.x, position.y + f32(k) * rise), layer);
         sums[k] += scale * scale * sample;

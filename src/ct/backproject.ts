@@ -15,7 +15,7 @@ const MAX_VIEWS = 64;
  */
 function threadLayout([, height, depth]: Vec3): Record<string, number> {
   const across = height < 16 ? { GROUP_X: 16, GROUP_Y: 2 } : { GROUP_X: 2, GROUP_Y: 16 };
-  return { ...across, DEPTH: Math.min(depth, 8), GROUP_Z: depth < 16 ? 1 : 2 };
+  return { ...across, DEPTH: Math.min(depth, 16) };
 }
 
 /** For each view, the projection from voxel indices to texture coordinates, which run from 0 to 1. */

@@ -8,8 +8,15 @@ import type { RowRange } from './view-matrices';
 
 /** Five radix-4 passes make 1024 points, which fill the default workgroup size and memory. */
 const MAX_PASSES = 5;
+/** Up to this width, transforms of 256 points are faster. Beyond it, a thread runs out of registers. */
+const NARROW_COLUMNS = 1280;
 /** A software adapter is slow at barriers, and does better with more, shorter transforms. */
 const SOFTWARE_PASSES = 3;
+
+function fastestPasses(gpu: Gpu, { columns }: ScanGeometry): number {
+  if (gpu.device.info.software) return SOFTWARE_PASSES;
+  return columns <= NARROW_COLUMNS ? MAX_PASSES - 1 : MAX_PASSES;
+}
 
 /** `count` points on the unit circle, the one at `index` being `turns(index)` clockwise. */
 function phasors(count: number, turns: (index: number) => number): Float32Array {
@@ -35,7 +42,7 @@ export async function createRampFilter(
   geometry: ScanGeometry,
   shape: FilterShape,
   rayWeights: DeviceBuffer,
-  maxPasses = gpu.device.info.software ? SOFTWARE_PASSES : MAX_PASSES,
+  maxPasses = fastestPasses(gpu, geometry),
 ): Promise<(batch: ViewBatch, needed: RowRange, target: ViewBatch) => void> {
   const { columns, rows, pixelPitch } = geometry;
   const passes = clamp(Math.floor(Math.log2(2 * columns) / 2), 2, maxPasses);

@@ -39,7 +39,15 @@ fn matchedIntegral(track: Track, size: vec3f) -> f32 {
 
 fn sumOfPlanes(planes: texture_2d_array<f32>, start: vec2f, step: vec2f, first: u32, count: u32) -> f32 {
   var sum = 0.0;
-  for (var k = 0u; k < count; k++) {
+  var k = 0u;
+  // Four samples at a time keep the texture unit busy.
+  for (; k + 4 <= count; k += 4) {
+    let at = start + f32(k) * step;
+    let layer = first + k;
+    sum += sampleLayer(planes, at, layer) + sampleLayer(planes, at + step, layer + 1) +
+      sampleLayer(planes, at + 2 * step, layer + 2) + sampleLayer(planes, at + 3 * step, layer + 3);
+  }
+  for (; k < count; k++) {
     sum += sampleLayer(planes, start + f32(k) * step, first + k);
   }
   return sum;

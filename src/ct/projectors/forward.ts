@@ -5,6 +5,9 @@ import type { DeviceTexture } from '../../gpu/resources';
 import { quantity } from '../../method/params';
 import { rayFlags, rayGroup, type Rays } from './rays';
 
+/** The rays of a column cross each plane along one line, which the texture cache holds well. */
+const NARROW_GROUP = { GROUP_COLUMNS: 2, GROUP_ROWS: 32 };
+
 /** Copies of a volume that the texture unit samples twice as fast, at a step of one voxel. */
 export interface Planes {
   textures: Record<string, DeviceTexture>;
@@ -60,7 +63,7 @@ export async function createForwardProjector(
   const { columns, rows } = geometry;
   const kernel = await gpu.kernel('ct/projectors/forward', {
     flags: { ...rayFlags(geometry), MATCHED: matched, PLANES: !!planes },
-    constants: rayGroup(geometry),
+    constants: planes && rows >= NARROW_GROUP.GROUP_ROWS ? NARROW_GROUP : rayGroup(geometry),
   });
   return (volume, rays, lines, firstLayer = 0) => {
     const bindings = { ...planes?.textures, params: { firstLayer, step }, rays, volume, lines };
