@@ -12,7 +12,7 @@ export function fromColumns(x: Vec3, y: Vec3, z: Vec3, offset: Vec3): Affine {
   return [x[0], y[0], z[0], offset[0], x[1], y[1], z[1], offset[1], x[2], y[2], z[2], offset[2]];
 }
 
-export const column = (m: Affine, index: number): Vec3 => vec3((row) => m[4 * row + index]);
+export const column = (m: Affine, index: number): Vec3 => [m[index], m[4 + index], m[8 + index]];
 
 const linearRow = (m: Affine, row: number): Vec3 => vec3((index) => m[4 * row + index]);
 
@@ -40,11 +40,9 @@ export const determinant = (m: Affine): number =>
 export function invert(m: Affine): Affine {
   const [x, y, z, offset] = [column(m, 0), column(m, 1), column(m, 2), column(m, 3)];
   const factor = 1 / dot(x, cross(y, z));
-  const [a, b, c] = [cross(y, z), cross(z, x), cross(x, y)].map((row) => scale(row, factor));
-  const along = (axis: number): Vec3 => [a[axis], b[axis], c[axis]];
-  return fromColumns(along(0), along(1), along(2), [
-    -dot(a, offset),
-    -dot(b, offset),
-    -dot(c, offset),
-  ]);
+  const a = scale(cross(y, z), factor);
+  const b = scale(cross(z, x), factor);
+  const c = scale(cross(x, y), factor);
+  const shift: Vec3 = [-dot(a, offset), -dot(b, offset), -dot(c, offset)];
+  return fromColumns([a[0], b[0], c[0]], [a[1], b[1], c[1]], [a[2], b[2], c[2]], shift);
 }

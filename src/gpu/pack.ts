@@ -8,13 +8,31 @@ export type ShaderValue =
   | readonly ShaderValue[]
   | { readonly [member: string]: ShaderValue };
 
-function packNumbers(view: DataView, offset: number, type: TypeInfo, value: ShaderValue): void {
+interface NumberLayout {
+  name: string;
+  /** The columns of a matrix with three rows are padded to four. */
+  padded: boolean;
+  unsigned: boolean;
+  signed: boolean;
+}
+
+const layouts = new WeakMap<TypeInfo, NumberLayout>();
+
+function layoutOf(type: TypeInfo): NumberLayout {
   const name = type.getTypeName();
+  const layout = {
+    name,
+    padded: /^mat\dx3/.test(name),
+    unsigned: /^u32|u$|<u32>/.test(name),
+    signed: /^i32|i$|<i32>/.test(name),
+  };
+  layouts.set(type, layout);
+  return layout;
+}
+
+function packNumbers(view: DataView, offset: number, type: TypeInfo, value: ShaderValue): void {
+  const { name, padded, unsigned, signed } = layouts.get(type) ?? layoutOf(type);
   const numbers = typeof value === 'object' ? (value as ArrayLike<number>) : [Number(value)];
-  // The columns of a matrix with three rows are padded to four.
-  const padded = /^mat\dx3/.test(name);
-  const unsigned = /^u32|u$|<u32>/.test(name);
-  const signed = /^i32|i$|<i32>/.test(name);
   for (let index = 0; index < numbers.length; index++) {
     const at = offset + 4 * (padded ? index + Math.floor(index / 3) : index);
     if (at >= offset + type.size) throw new Error(`too many numbers for a ${name}`);
