@@ -6,7 +6,7 @@ import { writeMetaImage } from '../src/io/formats/metaimage';
 import { openPath } from '../src/testing/cli';
 import { scratchFolder } from '../src/testing/files';
 import { meanInBall } from '../src/testing/measure';
-import { activity, button, expect, pick, save, test, visitEmpty } from './workbench';
+import { activity, button, expect, fromMenu, pick, save, test, visitEmpty } from './workbench';
 
 const choose = (page, name, label) =>
   page.getByRole('combobox', { name, exact: true }).selectOption({ label });
@@ -22,10 +22,9 @@ test('a slice is scanned with few noisy views, and reconstructed beside its resi
 
   await page.getByRole('tab', { name: 'Simulate' }).click();
   await choose(page, 'Volume', 'slice.mha');
-  await choose(page, 'Preset', 'Sparse view');
+  await fromMenu(page, 'Presets', 'Sparse view');
   await button(page, 'Run').click();
   await expect(activity(page)).toContainText('Simulated scan done');
-  await page.screenshot({ path: '/tmp/ct-1.png' });
 
   await page.getByRole('tab', { name: 'Reconstruct' }).click();
   await choose(page, 'Scan', 'Simulated scan');
@@ -33,7 +32,6 @@ test('a slice is scanned with few noisy views, and reconstructed beside its resi
   await button(page, 'Run').click();
   await expect(activity(page)).toContainText('Total variation done', { timeout: 60_000 });
   await expect(page.getByText(/^Residual: 0\.0/)).toBeVisible();
-  await page.screenshot({ path: '/tmp/ct-2.png' });
 
   const image = await openPath(await save(page, 'MetaImage'));
   expect(Math.abs(meanInBall(image, [-3, -11, 0], 4) / 0.05 - 1)).toBeLessThan(0.03);

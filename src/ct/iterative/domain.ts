@@ -28,6 +28,8 @@ const TRUNCATED_WIDTH = 1.25;
 const MAX_SIDE = 2048;
 const MAX_VOXELS = 2 ** 27;
 const MAX_GROWTH = 2;
+/** A side that is padded gets this much more, for the faint rim of the object. */
+const MARGIN_VOXELS = 2;
 
 type Box = readonly (readonly number[])[];
 
@@ -80,7 +82,7 @@ function heightsCrossed(geometry: ScanGeometry, survey: Survey, rows: readonly n
 function padded(grid: Grid, lowMm: Vec3, highMm: Vec3): { grid: Grid; first: Vec3 } {
   const { minMm, maxMm } = boundsOf(grid);
   const voxels = (mm: number, axis: number): number =>
-    Math.max(0, Math.round(mm / grid.spacingMm[axis]));
+    mm < grid.spacingMm[axis] / 2 ? 0 : Math.round(mm / grid.spacingMm[axis]) + MARGIN_VOXELS;
   const first = vec3((axis) => voxels(minMm[axis] - lowMm[axis], axis));
   const size = vec3(
     (axis) => first[axis] + grid.size[axis] + voxels(highMm[axis] - maxMm[axis], axis),

@@ -2,25 +2,37 @@ import { expect, test } from 'vitest';
 import { openPath } from '../../testing/cli';
 import { runMethod, testEngine } from '../../testing/engine';
 import { dataPath } from '../../testing/files';
-import { eachVoxel, mean } from '../../testing/measure';
+import { mean } from '../../testing/measure';
 
 const engine = await testEngine();
 
-/** The RMS distance of the values in the disc from the nearer of air and acrylic, over acrylic's. */
-function twoLevelError(image) {
-  const values = [];
-  eachVoxel(image, (value, [x, y]) => Math.hypot(x, y) < 38 && values.push(value));
-  const acrylic = values.toSorted((a, b) => a - b)[Math.round(0.7 * values.length)];
-  const distances = values.map((value) => Math.min(Math.abs(value), Math.abs(value - acrylic)));
-  return Math.sqrt(mean(distances.map((distance) => distance ** 2))) / acrylic;
+const SIDE = 140;
+const HALF_ACRYLIC = 0.016;
+const AROUND = [-2, 2, -2 * SIDE, 2 * SIDE];
+
+/** The voxels that every image puts two voxels deep in one material, where nothing should vary. */
+function flatVoxels(images) {
+  const inField = (at) => Math.hypot((at % SIDE) - SIDE / 2, at / SIDE - SIDE / 2) < 0.45 * SIDE;
+  const isFlat = (data, at) =>
+    AROUND.every((step) => data[at + step] > HALF_ACRYLIC === data[at] > HALF_ACRYLIC);
+  return [...images[0].keys()].filter(
+    (at) => inField(at) && images.every((data) => isFlat(data, at)),
+  );
 }
+
+/** Streaks and noise: the mean difference of those voxels from the ones around them. */
+const unevenness = (data, voxels) =>
+  mean(voxels.flatMap((at) => AROUND.map((step) => Math.abs(data[at + step] - data[at]))));
 
 test('the acrylic disc, with its missing angles, is clearly better with TV than with FDK', async () => {
   const scan = await openPath(dataPath('ct/fan-acrylic-disc'));
-  const [fdk, tv] = [
-    await runMethod(engine, 'fdk', { scan }, { size: [140, 140, 1] }),
-    await runMethod(engine, 'tv', { scan }, { size: [140, 140, 1] }),
-  ].map(({ image }) => twoLevelError(image));
-  console.log('ERR',fdk, tv);
-  expect(tv).toBeLessThan(0.6 * fdk);
-}, 120_000);
+  const reconstruct = async (method) =>
+    (await runMethod(engine, method, { scan }, { size: [SIDE, SIDE, 1] })).image.data;
+  const [fdk, tv] = [await reconstruct('fdk'), await reconstruct('tv')];
+  const voxels = flatVoxels([fdk, tv]);
+  expect(voxels.length).toBeGreaterThan(0.3 * SIDE ** 2);
+  expect(unevenness(tv, voxels)).toBeLessThan(0.6 * unevenness(fdk, voxels));
+  // The holes are all still there.
+  const differing = tv.filter((value, at) => value > HALF_ACRYLIC !== fdk[at] > HALF_ACRYLIC);
+  expect(differing.length).toBeLessThan(0.04 * SIDE ** 2);
+});

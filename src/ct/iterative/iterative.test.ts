@@ -105,7 +105,7 @@ test('the automatic TV weight follows the scale of the data, and finds its noise
 
 test.each(['helical', 'curved', 'free'])('OS-SART reconstructs a %s scan', async (trajectory) => {
   const scan = exactScan(trajectories(60)[trajectory]);
-  const { image, job } = await reconstruct('os-sart', scan, { voxel: 2.2, iterations: 3 });
+  const { image, job } = await reconstruct('os-sart', scan, { voxel: 2.2 });
   expect(job.chosen.binning).toBe(2);
   expectAttenuation(image);
 });

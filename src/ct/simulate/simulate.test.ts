@@ -16,7 +16,7 @@ const engine = await testEngine();
 
 const GEOMETRY = testGeometry({ anglesDeg: angles(5, 72) });
 const PLAN = { ...exactScan(GEOMETRY), views: [] };
-const VOLUME = phantomVolume(centredGrid([45, 39, 33], [1.25, 1.25, 1.25]));
+const VOLUME = phantomVolume(centredGrid([69, 61, 51], [0.8, 0.8, 0.8]));
 const IN_HU = { ...VOLUME, data: VOLUME.data.map((mu) => (mu ? 1000 * (mu / 0.02 - 1) : -1500)) };
 
 const joined = ({ views }) => views.flatMap((view) => [...view]);
