@@ -10,13 +10,14 @@ function ballVolume(gpu: Gpu, { size, spacingMm: [voxelMm] }: Grid): Vector {
   const volume = createVector(gpu, volumeSpace(size));
   const slice = new Float32Array(size[0] * size[1]);
   const squared = (index: number, axis: number): number => (index - (size[axis] - 1) / 2) ** 2;
+  const inPlane = slice.map(
+    (_, i) => squared(i % size[0], 0) + squared(Math.floor(i / size[0]), 1),
+  );
   for (let z = 0; z < size[2]; z++) {
     for (let i = 0; i < slice.length; i++) {
-      const radius = Math.sqrt(
-        squared(i % size[0], 0) + squared(Math.floor(i / size[0]), 1) + squared(z, 2),
-      );
+      const radius = Math.sqrt(inPlane[i] + squared(z, 2));
       const inside = Math.min(1, Math.max(0, BALL.radiusMm / voxelMm - radius + 0.5));
-      slice[i] = BALL.attenuationPerMm * inside + 1e-7 * (1 + Math.sin(i + z));
+      slice[i] = BALL.attenuationPerMm * inside + 1e-8 * (1 + ((i * 7 + z) % 19));
     }
     gpu.write(volume[0], slice, z);
   }
@@ -37,15 +38,20 @@ async function checkDiameter(gpu: Gpu, lines: Vector): Promise<string> {
 
 export const projection: Benchmark = async function* (engine, small) {
   const { scan, grid } = await ballScan(engine.gpu, 'rabbit', small);
+  const ball = ballVolume(engine.gpu, grid);
   for (const matched of [false, true]) {
     const gpu = engine.gpu.scope();
     const name = matched ? 'matched' : 'fast';
     const projector = await createProjector(gpu, scan.geometry, grid, { matched });
-    const volume = ballVolume(gpu, grid);
+    const volume = createVector(gpu, projector.domain);
     const lines = createVector(gpu, projector.range);
     yield {
       name: `rabbit forward projection, ${name}`,
-      seconds: await medianSeconds(engine, () => [...projector.forward(volume, lines)], 3),
+      seconds: await medianSeconds(
+        engine,
+        () => [...projector.forward(ball, lines)],
+        matched ? 1 : 3,
+      ),
       checked: await checkDiameter(gpu, lines),
       peer: ['rabbit', 'FP'],
     };

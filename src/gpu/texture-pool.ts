@@ -4,11 +4,11 @@ import { piecesOf } from './transfers';
 import type { Stream } from './stream';
 
 /** Smaller textures cost little to allocate. */
-const LEAST_BYTES = 4 << 20;
+const LEAST_BYTES = 256 << 10;
 const KEEP_MS = 3000;
 
 /**
- * Keeps large textures for a moment after they are freed. A job that restarts while a slider moves
+ * Keeps textures for a moment after they are freed. A job that restarts while a slider moves
  * asks for the same ones again, and allocating them takes as long as half a reconstruction.
  */
 export class TexturePool {
@@ -25,7 +25,9 @@ export class TexturePool {
   }
 
   give(texture: DeviceTexture): void {
-    if (texture.bytes < LEAST_BYTES) return texture.handle.destroy();
+    // A tight budget has no room for the zeros that a texture is cleared from.
+    if (Math.min(texture.bytes, this.overheads.zeros) < LEAST_BYTES)
+      return texture.handle.destroy();
     this.idle.push(texture);
     clearTimeout(this.expiry);
     this.expiry = setTimeout(() => this.shrinkTo(0), KEEP_MS);
