@@ -52,7 +52,7 @@ async function radiographsOf(gpu: Gpu, chest: GpuVolume, side: number): Promise<
   const pixelPitch = [560 / side, 560 / side] as const;
   const geometry = { ...headScanGeometry(side, 2), anglesDeg: [0, 90], pixelPitch };
   const { attenuation } = await attenuationOf(gpu, chest, { values: 'hu', waterAttenuation: 0.02 });
-  const project = await createForwardProjector(gpu, geometry, { step: 0.5 });
+  const project = await createForwardProjector(gpu, geometry, { step: 0.2 });
   const lines = gpu.layers([side, side, 2]);
   project(attenuation.texture, raysOf(geometry, posedGrid(chest.grid, CHEST_POSE), [0, 1]), lines);
   const views = splitImages(new Float32Array(await gpu.read(lines)), side ** 2);

@@ -24,6 +24,9 @@ const moved = (image, affine) => ({
 });
 const otherModality = (value) => Math.cos(3 * value) + 0.3 * value;
 
+const asTransform = ({ grid, data: vectors }) =>
+  makeTransform([{ deformation: { type: 'field', grid, vectors }, affine: IDENTITY }]);
+
 function expectPose({ transform }, truth, mm = 0.1, deg = 0.3) {
   const error = poseError(affineOf(transform), truth, ORIGIN);
   expect(error.mm).toBeLessThan(mm);
@@ -105,9 +108,7 @@ describe('deformable registration', () => {
 
   async function expectBend(method, pair, params, limitMm) {
     const { field, job } = await runMethod(engine, method, pair, params);
-    const deformation = { type: 'field', grid: field.grid, vectors: field.data };
-    const found = makeTransform([{ deformation, affine: IDENTITY }]);
-    expect(meanErrorMm(found, bend, pair.fixed)).toBeLessThan(limitMm);
+    expect(meanErrorMm(asTransform(field), bend, pair.fixed)).toBeLessThan(limitMm);
     expect(job.report.foldedShare).toBe(0);
   }
 
@@ -171,6 +172,30 @@ describe('deformable registration', () => {
   });
 });
 
+describe.each(['rigid', 'affine', 'demons', 'bspline'])('%s finds a shift', (method) => {
+  async function expectShift(pair, shiftMm) {
+    const { field, transform } = await runMethod(engine, method, pair, { iterations: 20 });
+    const found = transform ?? asTransform(field);
+    expect(meanErrorMm(found, by(translation(shiftMm)), pair.fixed)).toBeLessThan(0.5);
+  }
+  const pairOn = (size, shiftMm, contrast = undefined) => {
+    const grid = centredGrid(size, [1.5, 1.6, 1.7]);
+    return pairOf({ fixed: grid, moving: grid }, by(translation(shiftMm)), contrast);
+  };
+
+  test.each([
+    { size: [37, 1, 31], shiftMm: [2, 0, 1] },
+    { size: [1, 31, 29], shiftMm: [0, -1.5, 1] },
+    { size: [31, 29, 3], shiftMm: [2, -1.5, 0] },
+  ])('on a grid of $size', ({ size, shiftMm }) => expectShift(pairOn(size, shiftMm), shiftMm));
+
+  test('in a CT that is padded beyond its field of view', () => {
+    const pair = pairOn([41, 37, 1], [2, -1.5, 0], (value) => 900 * value - 1000);
+    const data = pair.moving.data.map((value, voxel) => (voxel % 41 < 2 ? -3024 : value));
+    return expectShift({ ...pair, moving: { ...pair.moving, data } }, [2, -1.5, 0]);
+  });
+});
+
 describe.each([
   ['volume', IN_SPACE],
   ['slice', IN_PLANE],
@@ -221,10 +246,9 @@ describe.each([
 test.each(['gc', 'ncc'])('two radiographs give the pose by %s', async (metric) => {
   const moving = volumeOf(GRIDS.volume.moving, (point) => 0.02 * object(point), { unit: '/mm' });
   const fixed = await radiographsOf(engine, moving, IN_SPACE, [0, 90], 33, 3);
-  expectPose(
-    await runMethod(engine, 'radiograph', { fixed, moving }, { metric }),
-    IN_SPACE,
-    0.2,
-    0.5,
-  );
+  const result = await runMethod(engine, 'radiograph', { fixed, moving }, { metric });
+  expectPose(result, IN_SPACE, 0.2, 0.5);
+  const { radiographs, simulation } = result;
+  expect(radiographs.data[66 * 16 + 33 + 10]).toBe(fixed.views[1][33 * 16 + 10]);
+  expect(correlation(radiographs.data, simulation.data)).toBeGreaterThan(0.999);
 });

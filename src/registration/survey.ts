@@ -14,6 +14,11 @@ const LEAST_MASKED_SAMPLES = 100;
 /** The share of the intensities that a range leaves out at each end. */
 const OUTLIERS = 0.001;
 
+/** Scanners fill what lies beyond their field of view with a value far under air. */
+const AIR_HU = [-1100, -900];
+/** The darkest share of the other voxels, by which air is told. */
+const LEAST_AIR_SHARE = 0.01;
+
 /** What a regular sample of an image's voxels says about it. */
 export interface Survey {
   /** The intensities in rising order. */
@@ -58,6 +63,16 @@ function centreOfMass(grid: Grid, masses: Float32Array): Vec3 {
   );
 }
 
+/** Without a CT's padding: a single value, under the air that the image also holds. */
+function unpadded(sorted: Float32Array): Float32Array {
+  const rest = sorted.subarray(sorted.lastIndexOf(sorted[0]) + 1);
+  const [least, most] = AIR_HU;
+  const darkest = quantile(rest, LEAST_AIR_SHARE);
+  return sorted[0] < least && darkest > least && darkest < most
+    ? rest.filter((value) => value > least)
+    : sorted;
+}
+
 function rangeWithout(sorted: Float32Array, outliers: number): Survey['range'] | undefined {
   const [low, high] = [quantile(sorted, outliers), quantile(sorted, 1 - outliers)];
   return low < high ? [low, high] : undefined;
@@ -78,7 +93,7 @@ export async function survey(
   const masked = inside ? values.filter((_, index) => inside[index]) : values.subarray(0, 0);
   const choices = masked.length >= LEAST_MASKED_SAMPLES ? [masked, values] : [values];
   for (const chosen of choices) {
-    const sorted = chosen.filter(Number.isFinite).sort();
+    const sorted = unpadded(chosen.filter(Number.isFinite).sort());
     const range = rangeWithout(sorted, OUTLIERS) ?? rangeWithout(sorted, 0);
     if (!range) continue;
     const masses =

@@ -17,8 +17,8 @@ import { evaluationTables, latticeOver } from './lattice';
 
 /** The default distance between control points, in voxels of the finest level. */
 const CELL_VOXELS = 3;
-/** The optimiser's vectors for this many control points fit a storage binding of any adapter. */
-const MOST_CONTROLS = 500_000;
+/** By default a large image gets wider cells: more control points would follow its noise. */
+const MOST_CONTROLS = 100_000;
 
 const params = z.strictObject({
   metric: metricParam('lncc'),

@@ -17,6 +17,9 @@ const IMAGES = 8;
 /** Their inner products, and a last row of their sums, in texels of four numbers. */
 const TEXELS = ((IMAGES + 1) * IMAGES) / 4;
 
+/** One sample in each plane leaves a ripple on an oblique grid, which gradients magnify. */
+const STEP_VOXELS = 0.5;
+
 /** The small motions, in voxels. */
 const PROBE_VOXELS = 0.1;
 
@@ -90,7 +93,7 @@ export async function createPoseCost(
   const views = anglesDeg.map((_, view) => view);
   const params = { views: views.length, features: metric === 'gc' ? 2 : 1 };
   const channels = params.views * params.features;
-  const project = await createForwardProjector(gpu, geometry);
+  const project = await createForwardProjector(gpu, geometry, { step: STEP_VOXELS });
   const kernel = await gpu.kernel('registration/radiograph', { constants: { TEXELS } });
   const simulated = gpu.layers([columns, rows, (IMAGES - 1) * views.length]);
   const rowSums = gpu.texture([rows - 1, TEXELS, channels], 'rgba32float');

@@ -20,5 +20,5 @@ export async function radiographsOf(engine, volume, pose, anglesDeg, side, pitch
     volume: { ...volume, grid: posedGrid(volume.grid, pose) },
     scan: { kind: 'scan', geometry, values: 'line integral', views: [], missing: 'none yet' },
   };
-  return (await runMethod(engine, 'simulate', inputs, { dose: 1e6, step: 0.5 })).projections;
+  return (await runMethod(engine, 'simulate', inputs, { dose: 1e6, step: 0.2 })).projections;
 }
