@@ -17,14 +17,21 @@ export const BALL = { radiusMm: 55, attenuationPerMm: 0.02 };
 
 const NOISE = 0.005;
 
-/** A full turn round a ball, with noise so that no value is zero, and the grid to reconstruct. */
+/** The ball looks the same from every side, so views with this many kinds of noise take turns. */
+const DISTINCT_VIEWS = 7;
+
+/**
+ * A full turn round a ball, with noise so that no value is zero, and the grid to reconstruct.
+ * With a `growth`, there are that many times the pixels and the voxels, and views share host memory.
+ */
 export async function ballScan(
   gpu: Gpu,
   name: keyof typeof CASES,
   small: boolean,
+  growth?: number,
 ): Promise<{ scan: Scan; grid: Grid }> {
   const full = CASES[name];
-  const shrink = small ? 8 : 1;
+  const shrink = (small ? 8 : 1) / Math.cbrt(growth ?? 1);
   const [views, columns, rows] = [full.views, full.columns, full.rows].map((n) =>
     Math.round(n / shrink),
   );
@@ -43,7 +50,10 @@ export async function ballScan(
     detectorRollDeg: 0,
   };
   const ball = { ...BALL, centreMm: vec3(() => 0), radiiMm: vec3(() => BALL.radiusMm) };
-  const scan = await scanEllipsoids(gpu, [ball], geometry);
+  const scan = await scanEllipsoids(gpu, [ball], {
+    ...geometry,
+    anglesDeg: geometry.anglesDeg.slice(0, DISTINCT_VIEWS),
+  });
   let state = 1;
   for (const view of scan.views) {
     for (let pixel = 0; pixel < view.length; pixel++) {
@@ -51,8 +61,12 @@ export async function ballScan(
       view[pixel] += (NOISE * Math.sqrt(3) * state) / 2 ** 31;
     }
   }
+  const all = geometry.anglesDeg.map((_, view) => scan.views[view % DISTINCT_VIEWS]);
   const size = vec3((axis) => Math.round(full.size[axis] / shrink));
-  return { scan, grid: centredGrid(size, [voxel, voxel, voxel]) };
+  return {
+    scan: { ...scan, geometry, views: growth ? all : all.map((view) => view.slice()) },
+    grid: centredGrid(size, [voxel, voxel, voxel]),
+  };
 }
 
 /** Checks the mean of a cube, 30 mm wide, at the centre of the ball and beside it. */
