@@ -14,6 +14,7 @@ import { filteredViews } from './filtered-views';
 import { filterParams } from './filter-response';
 import { uprightGeometry } from './geometry';
 import { ATTENUATION, backprojectInBricks } from './in-bricks';
+import { backprojectionNeed } from './memory-need';
 import { boxParams, gridParams, outputGrid } from './output-grid';
 import { redundancyOf } from './redundancy';
 import { previewSlices } from './slice-preview';
@@ -66,6 +67,7 @@ export const fdk = defineMethod({
     'Low dose': { filter: 'hann', cutoff: 0.6 },
     'Sparse view': { filter: 'hann', cutoff: 0.4 },
   },
+  memory: ({ scan }, params) => backprojectionNeed(scan, params, fieldGeometry),
   async *run(gpu, { scan }, params, context) {
     const pathNotes = checkFdkTrajectory(scan.geometry);
     const prepared = await prepareScan(gpu, scan, params, context.stages);

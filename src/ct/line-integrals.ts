@@ -39,12 +39,12 @@ const CHUNK_SHARE = 1 / 16;
 const RESIDENT_SHARE = 1 / 2;
 
 /** Counts of 8 and 16 bits go to the GPU as they are, and all else as floats. */
-function storedBits({ views }: Scan): number {
+export function storedBits({ views }: Scan): number {
   if (views.every((view) => view instanceof Uint8Array)) return 8;
   return views.every((view) => view instanceof Uint16Array) ? 16 : 32;
 }
 
-function airOf(scan: Scan): { air: number; notes: Note[] } {
+export function airOf(scan: Scan): { air: number; notes: Note[] } {
   if (scan.values === 'line integral' || scan.flat || scan.airIntensity) {
     return { air: scan.airIntensity ?? 0, notes: [] };
   }

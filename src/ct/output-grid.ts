@@ -64,7 +64,7 @@ export const boxParams = {
   }),
 };
 
-type GridParams = z.output<z.ZodObject<typeof gridParams & typeof boxParams>>;
+export type GridParams = z.output<z.ZodObject<typeof gridParams & typeof boxParams>>;
 
 /** A default grid is at most 1 GiB, and within the texture size that every GPU has. */
 const MAX_DEFAULT_VOXELS = 2 ** 28;

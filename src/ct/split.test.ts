@@ -66,7 +66,7 @@ test.each([
 test.each([
   ['sirt', { iterations: 3, size: [90, 90, 1] }],
   ['cgls', { size: [90, 90, 1] }],
-  ['art', { iterations: 1, size: [110, 110, 1] }],
+  ['art', { iterations: 1, size: [96, 96, 1] }],
 ])('%s %j of one slice is the same in parts, within a support', (method, params) => {
   const support = volumeOf(centredGrid([20, 20, 3], [3.1, 3.1, 3]), ([x]) => Number(x < 27));
   return expectAgreement(method, { scan: fan, support }, params);
@@ -95,3 +95,17 @@ test('a result too large for one array is refused, with the slabs that would fit
   expect(runMethod(tight, 'fdk', { scan: cone }, { size: [2000, 2000, 1000] })).rejects.toThrow(
     /14.9 GiB.*from 1\/4 to 4\/4/,
   ));
+
+test('what cannot be split is refused at once, and the size that it names fits', async () => {
+  const refused = runMethod(tight, 'art', { scan: fan }, { size: [400, 400, 1] });
+  const { message } = await refused.catch((error) => error);
+  const [, side] = /needs 6\d\d KiB.* 400 × 400 × 1 voxels.* (\d+) × \1 × 1 voxels would/.exec(
+    message,
+  );
+  const size = [Number(side), Number(side), 1];
+  const { image } = await runMethod(tight, 'art', { scan: fan }, { size, iterations: 1 });
+  expect(image.grid.size).toEqual(size);
+
+  const scan = scanOf(2, { columns: 200, rows: 100 });
+  await expect(runMethod(tight, 'fdk', { scan })).rejects.toThrow(/detector pixels would fit/);
+});

@@ -30,7 +30,7 @@ export const SAMPLES: readonly Sample[] = [
 ];
 
 /** A method as plain data, for the page. */
-export type MethodInfo = Omit<Method, 'params' | 'run'> & { params: Param[] };
+export type MethodInfo = Omit<Method, 'params' | 'memory' | 'run'> & { params: Param[] };
 
 export function describeMethod(method: Method): MethodInfo {
   const entries = Object.entries(method).filter(([, value]) => typeof value !== 'function');

@@ -5,6 +5,7 @@ import { formatSize } from '../core/format';
 import { describeKSpace, describeTrajectory } from '../core/kspace';
 import type { Note } from '../core/note';
 import type { ScanGeometry } from '../core/scan';
+import type { Vec3 } from '../core/vec';
 import type { ImageHeader, Volume } from '../core/volume';
 import type { Gpu } from '../gpu/gpu';
 import type { DeviceTexture } from '../gpu/resources';
@@ -21,6 +22,8 @@ export interface DatasetInfo {
   detail: string;
   notes: Note[];
   image?: ImageHeader;
+  /** The size of the copy that the viewer draws, if the image is too large for the GPU. */
+  shownSize?: Vec3;
   geometry?: ScanGeometry;
   origin?: Origin;
   /** A working copy, which is neither listed nor saved. */

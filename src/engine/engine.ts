@@ -11,6 +11,7 @@ import { METHODS, SAMPLES } from './catalogue';
 import { Datasets, type DatasetInfo } from './datasets';
 import { Job } from './job';
 import type { JobInfo, JobRequest } from './job-info';
+import { outlookOf, type MemoryOutlook } from './memory-outlook';
 
 export interface EngineState {
   datasets: DatasetInfo[];
@@ -72,6 +73,26 @@ export class Engine {
       params,
       (key) => `"${key in params && key in schema.shape ? labelOf(key) : key}"`,
     );
+  }
+
+  /** What `request` would take of the GPU's memory if it were started now. */
+  outlook({ method: id, inputs, params }: JobRequest): MemoryOutlook | undefined {
+    const method = findById(this.methods, id, 'method');
+    this.checkInputs(method, inputs);
+    const { gpu, datasets, stages, job } = this;
+    const request = { inputs, params: this.checkParams(id, params) };
+    return outlookOf({ gpu, datasets, stages }, method, request, job?.scope?.heldBytes);
+  }
+
+  /** Stops the running job, whose plan was made for the old budget. */
+  async setBudget(bytes: number): Promise<void> {
+    while (this.job?.active) {
+      this.job.cancel();
+      await this.job.ended;
+    }
+    this.stages.forget();
+    this.gpu.device.setBudget(bytes);
+    this.notify();
   }
 
   /** Starts a job, after cancelling the one that is running. A faulty request changes nothing. */

@@ -24,9 +24,6 @@ export type EngineApi = JobsApi &
 /** The worker's first message. After an adapter, it answers calls to `EngineApi`. */
 export type Greeting = { adapter: AdapterSummary; lock: string } | { failure: string };
 
-/** A browser does not tell how much GPU memory there is; a laptop can spare about this much. */
-const BUDGET_BYTES = 4 * 2 ** 30;
-
 /** Takes a lock that is held for the life of this worker, and gives its name. */
 function holdLock(): Promise<string> {
   const name = crypto.randomUUID();
@@ -37,7 +34,7 @@ function holdLock(): Promise<string> {
 
 async function start(): Promise<Greeting> {
   if (!navigator.gpu) return { failure: 'This browser does not offer WebGPU here.' };
-  const device = await Device.open(navigator.gpu, { interactive: true, budgetBytes: BUDGET_BYTES });
+  const device = await Device.open(navigator.gpu, { interactive: true });
   if (!device) return { failure: 'This browser has WebGPU, but found no GPU that it can use.' };
   const engine = new Engine(device);
   const backup = new Backup(engine);

@@ -1,4 +1,4 @@
-import { messageOf } from '../core/errors';
+import { InputError, messageOf } from '../core/errors';
 import type { Gpu } from '../gpu/gpu';
 import type { GpuVolume } from '../gpu/volume';
 import type { Context, InputKind, Inputs, Method, Step } from '../method/method';
@@ -6,6 +6,7 @@ import type { Stages } from '../method/stages';
 import type { Datasets } from './datasets';
 import type { CheckedRequest, JobInfo } from './job-info';
 import { JobOutputs } from './job-outputs';
+import { outlookOf } from './memory-outlook';
 
 interface JobHost {
   gpu: Gpu;
@@ -33,6 +34,8 @@ export class Job {
   failure?: unknown;
   /** It was steered, and the method has not read the new parameters. */
   unheard = false;
+  /** What it has allocated, apart from its outputs. */
+  scope?: Gpu;
   /** When the job is to stop, once that has been asked for. */
   private stopAt = Infinity;
   private wake?: () => void;
@@ -120,7 +123,7 @@ export class Job {
 
   private async run(): Promise<JobInfo> {
     await this.host.clearShortage();
-    const gpu = this.host.gpu.scope();
+    const gpu = (this.scope = this.host.gpu.scope());
     let outputs: JobOutputs | undefined;
     let ending: Partial<JobInfo> = { state: 'cancelled' };
     try {
@@ -144,6 +147,8 @@ export class Job {
 
   /** Returns whether the method ran to its end. */
   private async drive(gpu: Gpu, outputs: JobOutputs): Promise<boolean> {
+    const outlook = gpu.freeBytes < Infinity && outlookOf(this.host, this.method, this.info);
+    if (outlook && outlook.refusal) throw new InputError(outlook.refusal);
     const inputs = Object.fromEntries(
       Object.entries(this.info.inputs).map(([name, id]) => [name, this.host.datasets.value(id)]),
     ) as Inputs<Record<string, InputKind>>;

@@ -39,7 +39,7 @@ export class Device {
   readonly pool: TexturePool;
   readonly scheduler: Scheduler;
   readonly linearSampler: GPUSampler;
-  readonly budgetBytes: number;
+  budgetBytes: number;
   readonly overheads: Overheads;
   readonly interactive: boolean;
   allocatedBytes = 0;
@@ -75,6 +75,13 @@ export class Device {
     const software = isFallbackAdapter || /swiftshader|llvmpipe/i.test(architecture + device);
     const name = software ? 'Software WebGPU' : device || `${vendor} ${architecture}`.trim();
     return new Device(handle, { name: name || 'GPU', software, filterable }, options);
+  }
+
+  /** For budgets from 32 MiB up, which all have the same buffer of uniforms. */
+  setBudget(bytes: number): void {
+    this.budgetBytes = bytes;
+    Object.assign(this.overheads, overheadsOf(bytes));
+    this.pool.shrinkTo(0);
   }
 
   kernel(name: string, options: KernelOptions): Promise<Kernel> {

@@ -52,6 +52,12 @@ export class Gpu {
     return Math.max(0, budgetBytes - overheads.total - allocatedBytes);
   }
 
+  /** What this scope and those within it own. */
+  get heldBytes(): number {
+    const own = [...this.resources].reduce((sum, { bytes }) => sum + bytes, 0);
+    return [...this.scopes].reduce((sum, scope) => sum + scope.heldBytes, own);
+  }
+
   scope(): Gpu {
     return new Gpu(this.device, this);
   }

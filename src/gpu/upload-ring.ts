@@ -32,7 +32,8 @@ export class UploadRing {
   }
 
   private async take(size: number): Promise<GPUBuffer> {
-    if (this.ring.some(({ buffer }) => buffer.size !== size)) {
+    const isTooLong = this.ring.length * size > this.overheads.ring;
+    if (isTooLong || this.ring.some(({ buffer }) => buffer.size !== size)) {
       for (const { buffer } of this.ring.splice(0)) buffer.destroy();
     }
     const { length, 0: oldest } = this.ring;

@@ -3,9 +3,10 @@ import type { Data, DataKind, DataOfKind } from '../core/data';
 import type { Grid } from '../core/grid';
 import type { Note } from '../core/note';
 import type { Vec3 } from '../core/vec';
-import type { Volume } from '../core/volume';
+import type { ImageHeader, Volume } from '../core/volume';
 import type { Gpu } from '../gpu/gpu';
 import type { GpuVolume } from '../gpu/volume';
+import type { MemoryNeed } from './memory';
 import type { Stages } from './stages';
 
 /** Data as methods see it: images on the GPU, and all else in host memory. */
@@ -21,6 +22,13 @@ export type Inputs<Kinds extends Record<string, InputKind>> = {
     ? ValueOfKind<Kind> | undefined
     : ValueOfKind<Kinds[Name] & DataKind>;
 };
+
+/** Inputs before a run: an image is its header alone. */
+export type Described<Kinds extends Record<string, InputKind>> = {
+  [Name in keyof Kinds]: HeaderOf<Inputs<Kinds>[Name]>;
+};
+
+type HeaderOf<Input> = Input extends GpuVolume ? ImageHeader : Input;
 
 /** What a method yields. A field that is left out keeps its value from the step before. */
 export interface Step {
@@ -84,6 +92,8 @@ export interface Method<
   params: Schema;
   /** Named settings; what one leaves out keeps its default. */
   presets?: Record<string, Partial<z.input<Schema>>>;
+  /** What a run would take. It is stated beforehand, and one that cannot fit is refused. */
+  memory?(inputs: Described<Kinds>, params: z.output<Schema>): MemoryNeed;
   /** Records a short piece of GPU work, yields, and repeats. `gpu` is the job's own scope. */
   run(
     gpu: Gpu,

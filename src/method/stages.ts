@@ -16,6 +16,10 @@ export class Stages {
 
   constructor(private readonly gpu: Gpu) {}
 
+  get heldBytes(): number {
+    return this.gpu.heldBytes;
+  }
+
   /** `settings` must hold all that the result depends on, apart from `input`. */
   async get<T>(
     name: string,

@@ -14,6 +14,7 @@ import { prepareScan, type PreparedScan } from '../corrections/prepare';
 import { fdk } from '../fdk';
 import { filterParams } from '../filter-response';
 import { ATTENUATION, backprojectInBricks } from '../in-bricks';
+import { backprojectionNeed } from '../memory-need';
 import { boxParams, gridParams, outputGrid } from '../output-grid';
 import { MAX_VIEWS, rayFlags } from '../projectors/rays';
 import { createRampFilter, paddedGeometry } from '../ramp-filter';
@@ -124,6 +125,7 @@ export const wfbp = defineMethod({
   inputs: { scan: 'scan' },
   params,
   presets: fdk.presets,
+  memory: ({ scan }, params) => backprojectionNeed(scan, params, scannedField),
   async *run(gpu, { scan }, params, { stages }) {
     const prepared = await prepareScan(gpu, scan, params, stages);
     const helix = helixOf(prepared.geometry);

@@ -4,21 +4,15 @@ import { cornersOf, type Grid } from '../../core/grid';
 import { magnificationOf, trajectoryOf, type ScanGeometry } from '../../core/scan';
 import { norm } from '../../core/vec';
 import type { Gpu } from '../../gpu/gpu';
-import { defineMethod } from '../../method/method';
 import { createAlgebra } from '../../solvers/algebra';
 import type { SartOptions } from '../../solvers/sart';
 import { lowestValue, ResidualMeter, type Solver } from '../../solvers/solver';
 import { createVector } from '../../solvers/vector';
 import { halfFanAngle } from '../geometry';
 import { rayFlags, raysOf } from '../projectors/rays';
-import {
-  iterationsParam,
-  iterativeMethod,
-  iterativeParams,
-  nonNegativeParam,
-  relaxationParam,
-} from './params';
-import { reconstructIteratively, type ScanProblem } from './reconstruct';
+import { defineIterativeMethod } from './define';
+import { iterationsParam, iterativeParams, nonNegativeParam, relaxationParam } from './params';
+import type { ScanProblem } from './reconstruct';
 
 /** A dispatch of a few long threads takes about as long as this many samples. */
 const DISPATCH_COST = { software: 2 ** 16, hardware: 2 ** 27 };
@@ -71,8 +65,7 @@ async function solveByArt(
   })();
 }
 
-export const art = defineMethod({
-  ...iterativeMethod,
+export const art = defineIterativeMethod({
   id: 'art',
   title: 'ART',
   summary:
@@ -83,19 +76,19 @@ export const art = defineMethod({
     nonNegative: nonNegativeParam,
     ...iterativeParams,
   }),
-  run(gpu, inputs, params, context) {
-    const { geometry } = inputs.scan;
+  plan({ geometry }, params, now) {
     if (trajectoryOf(geometry) !== 'circular') {
       throw new InputError('ART needs a circular scan. Use the method sart.');
     }
-    const relaxation = (): number => context.params().relaxation;
-    return reconstructIteratively(gpu, inputs, params, context, {
+    const relaxation = (): number => now().relaxation;
+    return {
+      iterations: params.iterations,
       subsets: geometry.anglesDeg.length,
       matched: true,
       holds: { volumes: 1, scans: 2, wholeVolume: true },
       solver: async (gpu, problem) => ({
         solver: await solveByArt(gpu, problem, { relaxation, nonNegative: params.nonNegative }),
       }),
-    });
+    };
   },
 });

@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { clamp } from '../../core/vec';
 import type { Gpu } from '../../gpu/gpu';
-import { defineMethod } from '../../method/method';
 import { quantity, toggle, wholeOverride } from '../../method/params';
 import { cgls as solveByCgls } from '../../solvers/cgls';
 import type { Problem } from '../../solvers/solver';
 import { createVector, type Vector } from '../../solvers/vector';
-import { ITERATIONS, iterativeMethod, iterativeParams } from './params';
-import { reconstructIteratively } from './reconstruct';
+import { defineIterativeMethod } from './define';
+import { ITERATIONS, iterativeParams } from './params';
 
 async function statisticalWeights(gpu: Gpu, { operator, data }: Problem): Promise<Vector> {
   const kernel = await gpu.kernel('ct/iterative/weights');
@@ -19,8 +18,7 @@ async function statisticalWeights(gpu: Gpu, { operator, data }: Problem): Promis
 /** Stopping early is what keeps least squares from fitting noise, and few views reach that sooner. */
 const usualIterations = (views: number): number => clamp(Math.round(1.4 * Math.sqrt(views)), 8, 25);
 
-export const cgls = defineMethod({
-  ...iterativeMethod,
+export const cgls = defineIterativeMethod({
   id: 'cgls',
   title: 'CGLS',
   summary: 'Least squares by conjugate gradients, with an exactly matched pair of projectors.',
@@ -42,10 +40,11 @@ export const cgls = defineMethod({
     ...iterativeParams,
   }),
   presets: { 'Low dose': { statisticalWeights: true, tikhonov: 0.01, iterations: 20 } },
-  run(gpu, inputs, params, context) {
-    const { iterations = usualIterations(inputs.scan.geometry.anglesDeg.length) } = params;
-    const tikhonov = (): number => context.params().tikhonov;
-    return reconstructIteratively(gpu, inputs, { ...params, iterations }, context, {
+  plan(scan, params, now) {
+    const { iterations = usualIterations(scan.geometry.anglesDeg.length) } = params;
+    const tikhonov = (): number => now().tikhonov;
+    return {
+      iterations,
       subsets: 1,
       matched: true,
       holds: { volumes: 3, scans: params.statisticalWeights ? 4 : 3 },
@@ -57,6 +56,6 @@ export const cgls = defineMethod({
         const solver = await solveByCgls(gpu, problem, { weights, tikhonov });
         return { solver, chosen: { iterations } };
       },
-    });
+    };
   },
 });

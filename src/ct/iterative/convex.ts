@@ -1,22 +1,14 @@
 import { z } from 'zod';
-import { defineMethod } from '../../method/method';
 import { convex as solveByConvex } from '../../solvers/convex';
 import { stepParam } from '../projectors/forward';
-import {
-  iterationsParam,
-  iterativeMethod,
-  iterativeParams,
-  relaxationParam,
-  subsetsParam,
-} from './params';
-import { reconstructIteratively } from './reconstruct';
+import { defineIterativeMethod } from './define';
+import { iterationsParam, iterativeParams, relaxationParam, subsetsParam } from './params';
 import { subsetCount } from './sart';
 
 /** The least attenuation of a voxel, as a share of the object's. */
 const LEAST_SHARE = 1e-4;
 
-export const convex = defineMethod({
-  ...iterativeMethod,
+export const convex = defineIterativeMethod({
   id: 'convex',
   title: 'Convex (Poisson)',
   summary:
@@ -28,10 +20,11 @@ export const convex = defineMethod({
     ...iterativeParams,
     step: stepParam,
   }),
-  run(gpu, inputs, params, context) {
-    const subsets = subsetCount(inputs.scan.geometry.anglesDeg.length, 24, params.subsets);
-    const relaxation = (): number => context.params().relaxation;
-    return reconstructIteratively(gpu, inputs, params, context, {
+  plan(scan, params, now) {
+    const subsets = subsetCount(scan.geometry.anglesDeg.length, 24, params.subsets);
+    const relaxation = (): number => now().relaxation;
+    return {
+      iterations: params.iterations,
       subsets,
       step: params.step,
       holds: { volumes: 3, scans: 1 + 4 / subsets },
@@ -40,6 +33,6 @@ export const convex = defineMethod({
         const least = LEAST_SHARE * problem.attenuation;
         return { solver: await solveByConvex(gpu, problem, { relaxation, least }) };
       },
-    });
+    };
   },
 });

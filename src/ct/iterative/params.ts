@@ -67,13 +67,4 @@ export const iterativeParams = {
   }),
 };
 
-export type IterativeParams = z.output<z.ZodObject<typeof iterativeParams>> & {
-  iterations: number;
-};
-
-/** What the definitions of all iterative methods have in common. */
-export const iterativeMethod = {
-  task: 'reconstruct',
-  inputs: { scan: 'scan', support: 'image?' },
-  inputHelp: { support: 'A mask on any grid. Where it is zero, so is the result.' },
-} as const;
+export type IterativeParams = z.output<z.ZodObject<typeof iterativeParams>>;

@@ -1,6 +1,5 @@
 import { info, warning } from '../../core/note';
-import { magnificationOf, type Scan, type ScanGeometry } from '../../core/scan';
-import { clamp } from '../../core/vec';
+import type { Scan, ScanGeometry } from '../../core/scan';
 import { copyBlock } from '../../gpu/copy-block';
 import type { Gpu } from '../../gpu/gpu';
 import type { GpuVolume } from '../../gpu/volume';
@@ -11,17 +10,14 @@ import { orderedSubsets } from '../../solvers/subsets';
 import { createVector } from '../../solvers/vector';
 import { binSize } from '../corrections/binning';
 import { prepareScan } from '../corrections/prepare';
-import { lineReader } from '../corrections/sampling';
 import type { LineIntegrals } from '../line-integrals';
-import { outputGrid } from '../output-grid';
 import type { Projector, ProjectorOptions } from '../projectors/projector';
 import { MAX_VIEWS } from '../projectors/rays';
-import { scannedField } from '../scanned-field';
-import { chooseDomain, type Domain } from './domain';
+import type { Domain } from './domain';
 import type { IterativeParams } from './params';
 import { place, type Holdings, type Placement } from './placement';
+import { binningOf, regionOf } from './region';
 import { startAnalytically, startFrom, supportOn } from './start';
-import { surveyScan } from './survey';
 
 /** A scan as a solver's problem, with the scales that a default may depend on. */
 export interface ScanProblem extends Problem {
@@ -36,6 +32,7 @@ export interface ScanProblem extends Problem {
 
 /** What sets one iterative method apart. */
 export interface Plan extends Omit<ProjectorOptions, 'subsets'> {
+  iterations: number;
   subsets: number;
   holds: Holdings;
   /** Its result does not depend on its start, so after a change it may go on from the last one. */
@@ -52,14 +49,6 @@ const BY_ITSELF = warning(
   'Each slab is solved by itself, so it differs somewhat from the same slices of a whole run.',
 );
 const CONTINUED = info('This goes on from the last result. Run starts afresh.');
-
-/** As many pixels as fit in a voxel: finer rays than that cost time, and add no detail. */
-function fittingBinning(geometry: ScanGeometry, params: IterativeParams): number {
-  const { spacingMm } = outputGrid(scannedField(geometry), params).grid;
-  const pitches = geometry.pixelPitch.slice(0, geometry.rows > 1 ? 2 : 1);
-  const pixelMm = Math.max(...pitches) / magnificationOf(geometry);
-  return clamp(Math.floor(spacingMm[0] / pixelMm + 0.01), 1, Math.min(16, geometry.columns));
-}
 
 /** Copies each view's rows in use into the layer that the projector has for it. */
 async function* loadData(
@@ -93,7 +82,11 @@ async function* loadData(
 }
 
 /** What a plan holds, with a support, and with the column sums of subsets too large for one dispatch. */
-function holdingsOf({ holds, subsets, matched }: Plan, views: number, masked: boolean): Holdings {
+export function holdingsOf(
+  { holds, subsets, matched }: Plan,
+  views: number,
+  masked: boolean,
+): Holdings {
   const summed = !matched && views / subsets > MAX_VIEWS;
   return {
     ...holds,
@@ -110,14 +103,10 @@ export async function* reconstructIteratively(
   context: Context<unknown>,
   plan: Plan,
 ): AsyncGenerator<Step, void, void> {
-  const { binning = fittingBinning(scan.geometry, params) } = params;
+  const binning = binningOf(scan.geometry, params);
   const prepared = await prepareScan(gpu, scan, { ...params, binning }, context.stages);
-  const gridGeometry = params.binning
-    ? prepared.geometry
-    : (prepared.report.geometry as ScanGeometry);
-  const { grid, chosen, spans, notes } = outputGrid(scannedField(gridGeometry), params);
-  const survey = surveyScan(scan.geometry, lineReader(scan, prepared.lines.air), binning);
-  const domain = chooseDomain(prepared.geometry, grid, survey, params.padding);
+  const aligned = prepared.report.geometry as ScanGeometry;
+  const { grid, chosen, spans, notes, survey, domain } = regionOf(scan, aligned, params);
   const views = scan.views.length;
   const subsets = orderedSubsets(views, plan.subsets);
   const placement = await place(gpu, domain, grid, holdingsOf(plan, views, !!mask), {
@@ -169,7 +158,7 @@ export async function* reconstructIteratively(
   const { solver, ...decisions } = await plan.solver(vectors, problem);
   await placement.catchUp();
   yield { progress: 0, ...decisions };
-  for (const step of stepsOf(gpu, solver, params.iterations)) {
+  for (const step of stepsOf(gpu, solver, plan.iterations)) {
     if (context.watched || step.progress === 1) placement.show();
     await placement.catchUp();
     yield step;

@@ -2,19 +2,18 @@ import { z } from 'zod';
 import { InputError } from '../../core/errors';
 import { info } from '../../core/note';
 import { clamp } from '../../core/vec';
-import { defineMethod, type Context } from '../../method/method';
 import { sart as solveBySart } from '../../solvers/sart';
 import { stepParam } from '../projectors/forward';
 import { MAX_VIEWS } from '../projectors/rays';
+import { defineIterativeMethod } from './define';
 import {
   iterationsParam,
-  iterativeMethod,
   iterativeParams,
   nonNegativeParam,
   relaxationParam,
   subsetsParam,
 } from './params';
-import { reconstructIteratively, type Plan } from './reconstruct';
+import type { Plan } from './reconstruct';
 
 const LEAST_SUBSET_VIEWS = 3;
 
@@ -29,12 +28,13 @@ export function subsetCount(views: number, usual: number, given?: number): numbe
 
 const familyParams = { nonNegative: nonNegativeParam, ...iterativeParams, step: stepParam };
 
-type FamilyParams = { relaxation: number; nonNegative: boolean; step: number };
+type FamilyParams = { iterations: number; relaxation: number; nonNegative: boolean; step: number };
 
-function sartPlan(context: Context<FamilyParams>, subsets: number): Plan {
-  const { nonNegative, step } = context.params();
-  const relaxation = (): number => context.params().relaxation;
+function sartPlan(now: () => FamilyParams, subsets: number): Plan {
+  const { iterations, nonNegative, step } = now();
+  const relaxation = (): number => now().relaxation;
   return {
+    iterations,
     subsets,
     step,
     holds: { volumes: 2, scans: 2 + Math.min(1, 2 / subsets) },
@@ -45,8 +45,7 @@ function sartPlan(context: Context<FamilyParams>, subsets: number): Plan {
   };
 }
 
-export const osSart = defineMethod({
-  ...iterativeMethod,
+export const osSart = defineIterativeMethod({
   id: 'os-sart',
   title: 'OS-SART',
   summary: 'Corrects the image from a few views at a time. It suits any trajectory.',
@@ -62,14 +61,13 @@ export const osSart = defineMethod({
     'Low dose': { iterations: 5, relaxation: 0.3 },
     'Sparse view': { iterations: 20 },
   },
-  run(gpu, inputs, params, context) {
-    const subsets = subsetCount(inputs.scan.geometry.anglesDeg.length, 24, params.subsets);
-    return reconstructIteratively(gpu, inputs, params, context, sartPlan(context, subsets));
+  plan(scan, params, now) {
+    const subsets = subsetCount(scan.geometry.anglesDeg.length, 24, params.subsets);
+    return sartPlan(now, subsets);
   },
 });
 
-export const sart = defineMethod({
-  ...iterativeMethod,
+export const sart = defineIterativeMethod({
   id: 'sart',
   title: 'SART',
   summary: 'Corrects the image from one view at a time, and so needs the fewest passes.',
@@ -78,14 +76,10 @@ export const sart = defineMethod({
     relaxation: relaxationParam(0.5),
     ...familyParams,
   }),
-  run(gpu, inputs, params, context) {
-    const plan = sartPlan(context, inputs.scan.geometry.anglesDeg.length);
-    return reconstructIteratively(gpu, inputs, params, context, plan);
-  },
+  plan: (scan, _, now) => sartPlan(now, scan.geometry.anglesDeg.length),
 });
 
-export const sirt = defineMethod({
-  ...iterativeMethod,
+export const sirt = defineIterativeMethod({
   id: 'sirt',
   title: 'SIRT',
   summary: 'Corrects the image from all views at once: slow, smooth and steady.',
@@ -94,6 +88,5 @@ export const sirt = defineMethod({
     relaxation: relaxationParam(1.7),
     ...familyParams,
   }),
-  run: (gpu, inputs, params, context) =>
-    reconstructIteratively(gpu, inputs, params, context, sartPlan(context, 1)),
+  plan: (_scan, _params, now) => sartPlan(now, 1),
 });

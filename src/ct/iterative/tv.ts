@@ -1,20 +1,14 @@
 import { z } from 'zod';
 import { formatNumber } from '../../core/format';
 import { info } from '../../core/note';
-import { defineMethod } from '../../method/method';
 import { count, quantity } from '../../method/params';
 import { fista } from '../../solvers/fista';
 import { sart } from '../../solvers/sart';
 import { totalVariation } from '../../solvers/total-variation';
 import { stepParam } from '../projectors/forward';
-import {
-  iterationsParam,
-  iterativeMethod,
-  iterativeParams,
-  nonNegativeParam,
-  subsetsParam,
-} from './params';
-import { reconstructIteratively, type ScanProblem } from './reconstruct';
+import { defineIterativeMethod } from './define';
+import { iterationsParam, iterativeParams, nonNegativeParam, subsetsParam } from './params';
+import type { ScanProblem } from './reconstruct';
 import { subsetCount } from './sart';
 
 /** These two give the least RMS error on ellipsoid phantoms, over noise levels and voxel sizes. */
@@ -35,8 +29,7 @@ function automaticWeight({ domain, attenuation, typicalLine, noise }: ScanProble
   return (WEIGHT_PER_ERROR * Math.hypot(random, SYSTEMATIC_SHARE * typicalLine)) / rayLengthMm;
 }
 
-export const tv = defineMethod({
-  ...iterativeMethod,
+export const tv = defineIterativeMethod({
   id: 'tv',
   title: 'Total variation',
   summary: 'Keeps edges and flattens what lies between, for few views, gaps or a low dose.',
@@ -80,10 +73,11 @@ export const tv = defineMethod({
     'Low dose': { weight: 2 },
     'Sparse view': { iterations: 50 },
   },
-  run(gpu, inputs, params, context) {
+  plan(scan, params, now) {
     const { nonNegative, momentum, step } = params;
-    const subsets = subsetCount(inputs.scan.geometry.anglesDeg.length, 10, params.subsets);
-    return reconstructIteratively(gpu, inputs, params, context, {
+    const subsets = subsetCount(scan.geometry.anglesDeg.length, 10, params.subsets);
+    return {
+      iterations: params.iterations,
       subsets,
       step,
       holds: { volumes: 7, scans: 2 + Math.min(1, 2 / subsets) },
@@ -99,7 +93,7 @@ export const tv = defineMethod({
             support: problem.support,
           }),
           // A pass takes one step for each subset.
-          threshold: () => subsets * automatic * context.params().weight,
+          threshold: () => subsets * automatic * now().weight,
           momentum,
         });
         const text =
@@ -107,6 +101,6 @@ export const tv = defineMethod({
           `for noise of ${formatNumber(problem.noise, 2)} in the line integrals.`;
         return { solver, notes: [info(text)], report: { automaticWeight: automatic } };
       },
-    });
+    };
   },
 });

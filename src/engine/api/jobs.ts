@@ -1,6 +1,7 @@
 import { describeMethod, METHODS, SAMPLES, type MethodInfo } from '../catalogue';
 import type { Engine, EngineState } from '../engine';
 import type { JobInfo, JobRequest } from '../job-info';
+import type { MemoryOutlook } from '../memory-outlook';
 
 /** The page hears of changes at most this often. */
 const UPDATE_MS = 40;
@@ -16,6 +17,8 @@ export interface JobsApi {
   catalogue(): Catalogue;
   state(): EngineState;
   allocatedBytes(): number;
+  setBudget(bytes: number): Promise<void>;
+  outlook(request: JobRequest): MemoryOutlook | undefined;
   subscribe(listener: (state: EngineState) => unknown): void;
   addSample(id: string): Promise<string[]>;
   remove(dataset: string): Promise<void>;
@@ -39,6 +42,8 @@ export function jobsApi(engine: Engine): JobsApi {
     }),
     state: () => engine.state,
     allocatedBytes: () => engine.gpu.device.allocatedBytes,
+    setBudget: (bytes) => engine.setBudget(bytes),
+    outlook: (request) => engine.outlook(request),
     subscribe(listener) {
       let waiting = false;
       engine.subscribe(() => {

@@ -5,6 +5,7 @@ import { provenanceOf } from '../../engine/provenance';
 import type { Task } from '../../method/method';
 import { Notes } from '../controls/notes';
 import { engine } from '../state/engine';
+import { MemoryLine } from './memory-line';
 import { isActive, useResult } from './setup';
 import { offerInputs, RECONSTRUCTING, runTask } from './task-state';
 
@@ -40,6 +41,7 @@ export function JobControls({ task, job }: { task: Task; job?: JobInfo }): React
           <Button onPress={() => void offerInputs([made.id])}>Reconstruct the result</Button>
         </div>
       )}
+      <MemoryLine task={task} />
       {steered && <Notes notes={[STEERED]} />}
     </>
   );

@@ -1,29 +1,12 @@
-import { useEffect, useState, type ReactNode } from 'react';
-import { formatBytes } from '../../core/format';
+import type { ReactNode } from 'react';
 import { MenuButton } from '../controls/menu-button';
 import { OpenButtons } from '../files/open-buttons';
 import { SaveMenu } from '../files/save-menu';
-import { engine, useEngine } from '../state/engine';
+import { useEngine } from '../state/engine';
 import { openSample } from '../state/opening';
 import { KeptWorkButton } from '../workspace/kept-work-button';
 import { WorkspaceMenu } from '../workspace/workspace-menu';
-
-const MEMORY_POLL_MS = 1000;
-
-/** Drawing allocates too, and the engine's state does not change when it does. */
-function AdapterStatus(): ReactNode {
-  const adapter = useEngine((state) => state.adapter);
-  const [bytes, setBytes] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => void engine.allocatedBytes().then(setBytes), MEMORY_POLL_MS);
-    return () => clearInterval(timer);
-  }, []);
-  return (
-    <span className="adapter" data-bytes={bytes}>
-      {adapter?.name} · {formatBytes(bytes)}
-    </span>
-  );
-}
+import { MemoryButton } from './memory-button';
 
 export function TopBar(): ReactNode {
   const samples = useEngine((state) => state.samples);
@@ -37,7 +20,7 @@ export function TopBar(): ReactNode {
       <h1>Tomolux</h1>
       <OpenButtons />
       <MenuButton label="Samples" items={items} />
-      <AdapterStatus />
+      <MemoryButton />
       <KeptWorkButton />
       <WorkspaceMenu />
       <SaveMenu />

@@ -2,6 +2,7 @@ import { type ReactNode } from 'react';
 import { useDataset } from '../state/engine';
 import { visibleViews } from './navigation';
 import { Cell } from './pane';
+import { ReducedNotice } from './reduced-notice';
 import { ScanViews } from './scan-view';
 import { SliceView } from './slice-view';
 import { Toolbar } from './toolbar';
@@ -41,6 +42,7 @@ export function Viewer(): ReactNode {
   return (
     <div className="viewer" data-tool={tool}>
       <Toolbar />
+      <div className="reduced-notice">{!scan && <ReducedNotice />}</div>
       {scan ? <ScanViews scan={scan} /> : <ImageViews />}
     </div>
   );

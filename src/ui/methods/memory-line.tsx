@@ -1,0 +1,41 @@
+import { useEffect, useState, type ReactNode } from 'react';
+import { formatBytes } from '../../core/format';
+import type { MemoryOutlook } from '../../engine/memory-outlook';
+import type { Task } from '../../method/method';
+import { useBudget } from '../state/budget';
+import { engine, useEngine } from '../state/engine';
+import { requestOf, useTasks } from './setup';
+
+/** The need is asked for once a control has rested this long. */
+const REST_MS = 200;
+
+const SAVINGS = { split: 'It will run in parts.', coarser: 'It will stop at coarser voxels.' };
+
+function describe({ need, freeBytes, refusal }: MemoryOutlook): string {
+  const saving = need.saving && need.bytes > freeBytes ? SAVINGS[need.saving] : '';
+  return (
+    refusal ??
+    `Needs about ${formatBytes(need.bytes)} of GPU memory; ${formatBytes(freeBytes)} is free. ${saving}`
+  );
+}
+
+/** States what the task's job will take of the GPU's memory, before it is run. */
+export function MemoryLine({ task }: { task: Task }): ReactNode {
+  const request = useTasks(() => JSON.stringify(requestOf(task)));
+  const datasets = useEngine((state) => state.datasets.length);
+  const state = useEngine(({ job }) => job?.state);
+  const budget = useBudget(({ bytes }) => bytes);
+  const [outlook, setOutlook] = useState<MemoryOutlook>();
+  useEffect(() => {
+    // A request that is incomplete or faulty has no need; running it says what is wrong.
+    const ask = (): Promise<void> =>
+      engine.outlook(JSON.parse(request)).then(setOutlook, () => setOutlook(undefined));
+    const timer = setTimeout(ask, REST_MS);
+    return () => clearTimeout(timer);
+  }, [request, datasets, state, budget]);
+  return (
+    <p className={outlook?.refusal ? 'memory-line refused' : 'memory-line'}>
+      {outlook && describe(outlook)}
+    </p>
+  );
+}
