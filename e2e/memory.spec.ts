@@ -26,38 +26,41 @@ async function setBudget(page, label) {
 test('a job beyond the budget is announced, split, shown reduced and saved whole', async ({
   page,
 }) => {
-  const geometry = testGeometry({ beam: 'fan', rows: 1, anglesDeg: angles(16, 22.5) });
+  const geometry = testGeometry({
+    beam: 'parallel',
+    rows: 2,
+    pixelPitch: [1, 0.032],
+    anglesDeg: angles(3, 60),
+  });
   await visitEmpty(page);
   await setBudget(page, '32 MiB');
   await pick(page, folderOf(await scanFiles(exactScan(geometry))));
   await expect(activity(page)).toContainText('FDK done');
+  const coarse = await openPath(await save(page, 'MetaImage'));
   const line = page.locator('.memory-line');
-  await expect(line).toHaveText(/^Needs about 17 KiB of GPU memory; [\d.]+ MiB is free\.\s*$/);
+  await expect(line).toHaveText(/^Needs about 34 KiB of GPU memory; [\d.]+ MiB is free\.\s*$/);
 
   await choose(page, 'Method', 'ART');
   const voxel = page.getByRole('textbox', { name: 'Voxel size' });
-  await voxel.fill('0.025');
+  await voxel.fill('0.032');
   await voxel.press('Enter');
-  await expect(line).toContainText(/2560 × 2560 × 1 voxels.* \d+ × \d+ × 1 voxels would fit/);
+  await expect(line).toContainText(/2000 × 2000 × 2 voxels.* \d+ × \d+ × 1 voxels would fit/);
   await choose(page, 'Method', 'FDK');
-  await expect(line).toContainText(/^Needs about 25 MiB.*It will run in parts/);
+  await expect(line).toContainText(/^Needs about 30.5 MiB.*It will run in parts/);
 
   await button(page, 'Run').click();
   const notice = page.getByRole('note');
-  await expect(notice).toContainText(/reduced copy of \d+ × \d+ × 1 voxels.*all 2560 × 2560 × 1/, {
+  await expect(notice).toContainText(/reduced copy of \d+ × \d+ × 1 voxels.*all 2000 × 2000 × 2/, {
     timeout: 60_000,
   });
   await expect
     .poll(async () => (await picture(view(page, 'Axial'))).grey(0.5, 0.5))
     .toBeGreaterThan(30);
-  await page.screenshot({ path: '/tmp/shots/size-1.png' });
   const image = await openPath(await save(page, 'MetaImage'));
-  expect(image.grid.size).toEqual([2560, 2560, 1]);
-  expect(Math.abs(meanInBall(image, [-3, -11, 0], 4) / 0.05 - 1)).toBeLessThan(0.1);
+  expect(image.grid.size).toEqual([2000, 2000, 2]);
+  const [large, small] = [image, coarse].map((volume) => meanInBall(volume, [-3, -11, 0], 4));
+  expect(large / small).toBeCloseTo(1, 1);
 
-  await page.locator('.adapter').click();
-  await page.screenshot({ path: '/tmp/shots/size-2.png' });
-  await button(page, 'Close').click();
   await setBudget(page, '256 MiB');
   await expect(notice).toBeHidden();
 });

@@ -23,7 +23,15 @@ for (const [name, factor] of Object.entries(SUBJECTS)) {
     writeFileSync(at(`${name}/${file}`), content);
 }
 
-const made = tomolux(['reconstruct', at('plain/scan.json'), '-o', at('whole.mha'), '--size=24,24,17', '--save-recipe', at('fdk.json')]);
+const made = tomolux([
+  'reconstruct',
+  at('plain/scan.json'),
+  '-o',
+  at('whole.mha'),
+  '--size=24,24,17',
+  '--save-recipe',
+  at('fdk.json'),
+]);
 expect(made.status, made.stderr).toBe(0);
 const whole = await openPath(at('whole.mha'));
 
@@ -31,7 +39,10 @@ function snakemake(workflow, config) {
   const program = `"${process.execPath}" "${resolve('dist/cli/tomolux.js')}"`;
   writeFileSync(at('config.json'), JSON.stringify({ ...config, tomolux: program }));
   const flags = ['-s', resolve('workflows', workflow), '--configfile', 'config.json', '--cores=2'];
-  const { status, stdout, stderr, error } = spawnSync('snakemake', flags, { cwd: folder, encoding: 'utf8' });
+  const { status, stdout, stderr, error } = spawnSync('snakemake', flags, {
+    cwd: folder,
+    encoding: 'utf8',
+  });
   expect(status, error?.message ?? stdout + stderr).toBe(0);
 }
 
@@ -40,7 +51,12 @@ test('the cohort workflow runs a recipe on every subject', async () => {
   snakemake('cohort.smk', { recipes: ['fdk.json'], subjects: Object.fromEntries(subjects) });
   for (const [name, factor] of Object.entries(SUBJECTS)) {
     const { data } = await openPath(at(`results/${name}/fdk.nii.gz`));
-    expect(largestDifference(data, whole.data.map((value) => factor * value))).toBeLessThan(1e-6);
+    expect(
+      largestDifference(
+        data,
+        whole.data.map((value) => factor * value),
+      ),
+    ).toBeLessThan(1e-6);
     const report = JSON.parse(readFileSync(at(`results/${name}/fdk.report.json`), 'utf8'));
     expect(report.size).toEqual([24, 24, 17]);
   }

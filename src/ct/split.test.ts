@@ -66,7 +66,7 @@ test.each([
 test.each([
   ['sirt', { iterations: 3, size: [90, 90, 1] }],
   ['cgls', { size: [90, 90, 1] }],
-  ['art', { iterations: 1, size: [96, 96, 1] }],
+  ['art', { iterations: 1, size: [110, 110, 1] }],
 ])('%s %j of one slice is the same in parts, within a support', (method, params) => {
   const support = volumeOf(centredGrid([20, 20, 3], [3.1, 3.1, 3]), ([x]) => Number(x < 27));
   return expectAgreement(method, { scan: fan, support }, params);

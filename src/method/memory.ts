@@ -13,23 +13,25 @@ export interface MemoryNeed {
   saving?: 'split' | 'coarser';
 }
 
-/** The need of a method that takes so many bytes for each voxel of a grid, and cannot be split. */
-export function needOfVoxels(size: readonly number[], bytesEach: number): MemoryNeed {
-  const bytes = size.reduce((a, b) => a * b, bytesEach);
-  return { bytes, leastBytes: bytes, size, elements: 'voxels' };
-}
-
 /** A size that is said to fit leaves room for what does not shrink with it. */
 const SAFE_SHARE = 1 / 2;
+
+/** About the largest size of this shape that has at most `share` of its elements. */
+function shrunk(size: readonly number[], share: number): number[] | undefined {
+  const countOf = (extents: readonly number[]): number => extents.reduce((a, b) => a * b);
+  for (let scale = 1; scale * Math.max(...size) >= 1; scale *= 0.99) {
+    const smaller = size.map((extent) => Math.max(1, Math.floor(extent * scale)));
+    if (countOf(smaller) <= share * countOf(size)) return smaller;
+  }
+  return undefined;
+}
 
 /** Why a run cannot fit in `freeBytes`, if it cannot, with a size that would. */
 export function refusalOf(title: string, need: MemoryNeed, freeBytes: number): string | undefined {
   const { leastBytes, size, elements } = need;
   if (!(leastBytes > freeBytes)) return undefined;
-  const scale =
-    ((SAFE_SHARE * freeBytes) / leastBytes) ** (1 / size.filter((extent) => extent > 1).length);
-  const fitting = size.map((extent) => (extent > 1 ? Math.floor(extent * scale) : 1));
-  const advice = fitting.includes(0) ? '' : `${formatSize(fitting)} ${elements} would fit. `;
+  const fitting = shrunk(size, (SAFE_SHARE * freeBytes) / leastBytes);
+  const advice = fitting ? `${formatSize(fitting)} ${elements} would fit. ` : '';
   return (
     `${title} needs ${formatBytes(leastBytes)} of GPU memory for ${formatSize(size)} ${elements}, ` +
     `and the budget has ${formatBytes(freeBytes)} free. ${advice}` +

@@ -9,6 +9,7 @@ import { createVector, type Space } from '../solvers/vector';
 import { waveletShrinkage } from '../solvers/wavelet';
 import type { Vec3 } from '../core/vec';
 import { iterate } from './iterate';
+import { mriNeed } from './memory-need';
 import {
   frameParam,
   iterationsParam,
@@ -54,6 +55,7 @@ function compressedSensing({ weight, proximal: createProximal, ...names }: Penal
       'Random lines': { acceleration: 5, pattern: 'random', centreLines: 16, iterations: 60 },
       'Noisy data': { weight: 4 * weight },
     },
+    memory: (inputs, params) => mriNeed(inputs, params, 'iterative'),
     run: (gpu, inputs, params, context) =>
       eachSlice({ gpu, inputs, params, context }, async function* (scope, slice) {
         const { maps, notes, chosen } = await slice.sensitivities(params);

@@ -11,6 +11,7 @@ import { calibrationOf, sampleNumbers } from './calibration';
 import { record } from './encoding';
 import { findPatterns, fitWeights } from './grappa-weights';
 import { capped } from './lattice';
+import { mriNeed } from './memory-need';
 import { frameParam, rawInputHelp, rawInputs, scanParams } from './params';
 import { latticeSteps } from './regular-sampling';
 import { combineCoils } from './rss';
@@ -95,6 +96,7 @@ export const grappa = defineMethod({
     'Twice as fast': { acceleration: 2 },
     'Three times as fast': { acceleration: 3 },
   },
+  memory: (inputs, params) => mriNeed(inputs, params, 'direct'),
   run: (gpu, inputs, params, context) =>
     eachSlice({ gpu, inputs, params, context }, async function* (scope, slice) {
       const { sampling, taken } = slice.acquisition;

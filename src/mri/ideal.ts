@@ -11,6 +11,7 @@ import { stepsOf } from '../solvers/solver';
 import { flattened } from './complex';
 import { fatSignal } from './fat-spectrum';
 import { BLOCK, growFieldMap, type EchoModel } from './field-map';
+import { mriNeed } from './memory-need';
 import { iterationsParam, mapParams, rawInputHelp, rawInputs, scanParams } from './params';
 import { senseSolver, tikhonovParam } from './sense';
 import { eachSlice, type Slice } from './slices';
@@ -131,6 +132,7 @@ export const ideal = defineMethod({
   inputs: rawInputs,
   inputHelp: rawInputHelp,
   params: schema,
+  memory: (inputs, params) => mriNeed(inputs, params, 'iterative'),
   async *run(gpu, inputs, params, context) {
     const { model, decays, timesMs, tesla } = resolve(inputs.kspace, params);
     const text = `Echoes at ${timesMs.map((time) => formatNumber(time)).join(', ')} ms and ${formatNumber(tesla, 3)} T are fitted ${decays ? 'with' : 'without'} R2*.`;

@@ -4,6 +4,7 @@ import { product } from '../core/vec';
 import type { Gpu } from '../gpu/gpu';
 import { defineMethod, type Step } from '../method/method';
 import { record } from './encoding';
+import { mriNeed } from './memory-need';
 import { frameParam, rawInputHelp, rawInputs, scanParams } from './params';
 import { eachSlice, type Slice } from './slices';
 
@@ -31,6 +32,7 @@ export const rss = defineMethod({
     'Fold-over': { acceleration: 2, centreLines: 0 },
     'Random lines': { acceleration: 4, pattern: 'random', centreLines: 12 },
   },
+  memory: (inputs, params) => mriNeed(inputs, params, 'direct'),
   run: (gpu, inputs, params, context) =>
     eachSlice(
       { gpu, inputs, params, context, mostCoils: Infinity },

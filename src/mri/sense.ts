@@ -8,6 +8,7 @@ import type { Solver } from '../solvers/solver';
 import { createVector, type Vector } from '../solvers/vector';
 import { drawGFactor } from './g-factor';
 import { iterate } from './iterate';
+import { mriNeed } from './memory-need';
 import {
   frameParam,
   iterationsParam,
@@ -63,6 +64,7 @@ export const sense = defineMethod({
     'Four times as fast': { acceleration: 4, iterations: 40 },
     'Noisy data': { tikhonov: 0.03 },
   },
+  memory: (inputs, params) => mriNeed(inputs, params, 'iterative'),
   run: (gpu, inputs, params, context) =>
     eachSlice({ gpu, inputs, params, context }, async function* (scope, slice) {
       const { maps, notes, chosen } = await slice.sensitivities(params);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { defineMethod } from '../method/method';
 import { count, override, param, quantity } from '../method/params';
+import { emissionNeed } from './memory-need';
 import { modelParams } from './params';
 import { reconstruct } from './reconstruct';
 
@@ -91,6 +92,7 @@ export const osem = defineMethod({
     Sharp: { iterations: 5, resolution: 4, postFilter: 2 },
     Penalised: { iterations: 12, resolution: 4, prior: 0.05, postFilter: 0 },
   },
+  memory: ({ data }, params) => emissionNeed(data, params),
   run: reconstruct,
 });
 
@@ -106,6 +108,7 @@ export const mlem = defineMethod({
     ...priorParams,
     ...modelParams,
   }),
+  memory: ({ data }, params) => emissionNeed(data, { ...params, subsets: 1 }),
   run: (gpu, inputs, params, context) =>
     reconstruct(gpu, inputs, { ...params, subsets: 1 }, context),
 });

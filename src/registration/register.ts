@@ -14,7 +14,7 @@ import { prepare, type Prepared } from './prepare';
  * The most voxels that the finest level has by default, and the blur of the levels. A fit over many
  * voxels bears aliasing and gains from detail; demons, which moves each on its own, drifts with it.
  */
-const PYRAMIDS = {
+export const PYRAMIDS = {
   linear: { mostVoxels: 2 ** 21, blur: 0.6 },
   bspline: { mostVoxels: 2 ** 23, blur: 0.45 },
   demons: { mostVoxels: 2 ** 23, blur: 0.8 },

@@ -5,6 +5,7 @@ import { createProbe } from '../gpu/probe';
 import { defineMethod } from '../method/method';
 import { bestSplit, distributionOf } from './distribution';
 import { boundSpans } from './level-set/define';
+import { segmentationNeed } from './memory-need';
 import { bound, box } from './params';
 import { createMask, LARGEST_VALUE, markRange, onGrid, regionOf } from './region';
 import { checkRange } from './speeds/range';
@@ -20,6 +21,7 @@ export const threshold = defineMethod({
     upper: bound('Upper', 'The greatest value that is marked.', false),
     box,
   }),
+  memory: ({ image }, { box }) => segmentationNeed(image, box, [0, 0]),
   async *run(gpu, { image }, params) {
     const { grid, first } = regionOf(image.grid, params.box);
     const boxed = await onGrid(gpu, image, grid);

@@ -3,7 +3,7 @@ import { formatSize } from '../../core/format';
 import { info, type Note } from '../../core/note';
 import type { Scan } from '../../core/scan';
 import type { Stages } from '../../method/stages';
-import { LineIntegrals } from '../line-integrals';
+import { LineIntegrals, type LineOptions } from '../line-integrals';
 import { binnedGeometry } from './binning';
 import { pixelOffsets, surveyDetector } from './detector-faults';
 import type { CorrectionParams } from './params';
@@ -27,7 +27,7 @@ function settingNotes(scan: Scan, params: CorrectionParams): Note[] {
 /** The line integrals with every correction that acts on the projections. None depends on the axis. */
 export async function correctedLines(
   scan: Scan,
-  params: CorrectionParams,
+  params: CorrectionParams & Pick<LineOptions, 'streamed'>,
   stages: Stages,
 ): Promise<{ lines: LineIntegrals; notes: Note[] }> {
   const { rings, badPixels, beamHardening, binning } = params;
@@ -48,7 +48,11 @@ export async function correctedLines(
         info(`Stuck or erratic detector pixels found and bridged: ${found?.erraticPixels}.`),
       );
     }
-    const lines = await LineIntegrals.create(gpu, scan, { ...settings, offsets: found?.offsets });
+    const lines = await LineIntegrals.create(gpu, scan, {
+      ...settings,
+      offsets: found?.offsets,
+      streamed: params.streamed,
+    });
     return { lines, notes: [...lines.notes, ...notes] };
   });
 }

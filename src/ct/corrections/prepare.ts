@@ -7,7 +7,7 @@ import type { Gpu } from '../../gpu/gpu';
 import type { GpuVolume } from '../../gpu/volume';
 import type { Step } from '../../method/method';
 import type { Stages } from '../../method/stages';
-import type { LineIntegrals } from '../line-integrals';
+import type { LineIntegrals, LineOptions } from '../line-integrals';
 import { alignedGeometry } from './alignment';
 import { binnedGeometry } from './binning';
 import { correctedLines } from './corrected-lines';
@@ -56,7 +56,7 @@ async function bridgingNotes(lines: LineIntegrals): Promise<Note[]> {
 export async function prepareScan(
   gpu: Gpu,
   scan: Scan,
-  params: CorrectionParams,
+  params: CorrectionParams & Pick<LineOptions, 'streamed'>,
   stages: Stages,
 ): Promise<PreparedScan> {
   requireViews(scan);

@@ -21,6 +21,8 @@ interface IterativeMethod<Schema extends z.ZodObject> extends Pick<
 
 /** Views that a split solver needs at once: of the data, a residual, weights and the upload. */
 const LEAST_VIEWS = 4;
+/** Line integrals that are kept for the next run fill whole chunks. */
+const KEPT_SCANS = 1.25;
 
 function needOf(scan: Scan, params: IterativeParams, plan: Plan, masked: boolean): MemoryNeed {
   requireViews(scan);
@@ -49,7 +51,13 @@ export function defineIterativeMethod<Schema extends z.ZodObject>({
     },
     run(gpu, inputs, params, context) {
       const planned = plan(inputs.scan, params, context.params);
-      return reconstructIteratively(gpu, inputs, params as Params, context, planned);
+      const { holds } = planned;
+      const keeping = { ...planned, holds: { ...holds, scans: holds.scans + KEPT_SCANS } };
+      const freeBytes = gpu.freeBytes + context.stages.heldBytes;
+      const short =
+        freeBytes < Infinity &&
+        needOf(inputs.scan, params as Params, keeping, !!inputs.support).bytes > freeBytes;
+      return reconstructIteratively(gpu, inputs, params as Params, context, planned, short);
     },
   });
 }

@@ -48,7 +48,7 @@ export function wholeBytes(domain: Domain, grid: Grid, { volumes, scans }: Holdi
   const [width, height] = domain.grid.size;
   const cropped = voxelCount(domain.grid) > voxelCount(grid) ? voxelCount(grid) : 0;
   const vectors = volumes * voxelCount(domain.grid) + scans * columns * rows * anglesDeg.length;
-  // The matched adjoint's sums take two slices at the least, and inner products a few per cent.
+  // The matched adjoint's sums take the room of two slices, and inner products a few per cent.
   return Math.ceil(1.06 * 4 * (vectors + cropped + 2 * width * height));
 }
 

@@ -102,9 +102,12 @@ export async function* reconstructIteratively(
   params: IterativeParams,
   context: Context<unknown>,
   plan: Plan,
+  /** Memory is short, so the line integrals are not kept beside the solver's copy of them. */
+  streamed: boolean,
 ): AsyncGenerator<Step, void, void> {
   const binning = binningOf(scan.geometry, params);
-  const prepared = await prepareScan(gpu, scan, { ...params, binning }, context.stages);
+  if (streamed) context.stages.forget(scan);
+  const prepared = await prepareScan(gpu, scan, { ...params, binning, streamed }, context.stages);
   const aligned = prepared.report.geometry as ScanGeometry;
   const { grid, chosen, spans, notes, survey, domain } = regionOf(scan, aligned, params);
   const views = scan.views.length;

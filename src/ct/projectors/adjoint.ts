@@ -1,7 +1,7 @@
 import type { Grid } from '../../core/grid';
 import type { ScanGeometry } from '../../core/scan';
-import { add, clamp, product, type Vec3 } from '../../core/vec';
-import type { Block } from '../../gpu/block';
+import { add, product, vec3, type Vec3 } from '../../core/vec';
+import { bricksOf, type Block } from '../../gpu/block';
 import type { Gpu } from '../../gpu/gpu';
 import type { Work } from '../../solvers/operator';
 import type { Vector } from '../../solvers/vector';
@@ -32,22 +32,19 @@ export async function createMatchedAdjoint(
       gpu.kernel('ct/projectors/adjoint', { ...options, entry }),
     ),
   );
-  const sliceBytes = BYTES_PER_SUM * largest[0] * largest[1];
-  const slab = clamp(
-    Math.floor(Math.min(MAX_SUM_BYTES, gpu.freeBytes / 8, spareBytes) / sliceBytes),
-    1,
-    largest[2],
-  );
-  const buffers = { sums: gpu.buffer(slab * sliceBytes), peak: gpu.buffer(4) };
+  const oneSlice = BYTES_PER_SUM * largest[0] * largest[1];
+  const sumBytes = Math.min(MAX_SUM_BYTES, gpu.freeBytes / 8, spareBytes + oneSlice);
+  const boxes = bricksOf(gpu, largest, (4 * sumBytes) / BYTES_PER_SUM);
+  const boxVoxels = product(boxes[0].size);
+  const buffers = { sums: gpu.buffer(BYTES_PER_SUM * boxVoxels), peak: gpu.buffer(4) };
   const longestStepMm = spacingMm[0] + spacingMm[1] + spacingMm[2];
-  const cost =
-    (STEP_COST * viewCost(geometry, grid) * slab * largest[0] * largest[1]) / product(size);
+  const cost = (STEP_COST * viewCost(geometry, grid) * boxVoxels) / product(size);
 
   function* replace(brick: Block, blocks: readonly Rays[], lines: Vector): Work {
-    const [width, height, depth] = brick.size;
-    for (let firstSlice = 0; firstSlice < depth; firstSlice += slab) {
-      const first = add(brick.first, [0, 0, firstSlice]);
-      const extent = [width, height, Math.min(slab, depth - firstSlice)];
+    for (const box of boxes) {
+      const first = add(brick.first, box.first);
+      const extent = vec3((i) => Math.min(box.size[i], brick.size[i] - box.first[i]));
+      if (Math.min(...extent) <= 0) continue;
       const params = { size, first, extent, origin: brick.first, longestStepMm, firstLayer: 0 };
       gpu.clear(buffers.sums);
       for (const { part, firstLayer, rays } of piecesOf(gpu, blocks, cost)) {

@@ -9,6 +9,7 @@ import { defineMethod } from '../../method/method';
 import { override, quantity, toggle } from '../../method/params';
 import { extendedAxes, typicalVoxelMm, VECTORS } from '../geometry';
 import { INPUT_HELP, INTENSITY_INPUTS } from '../inputs';
+import { registrationNeed } from '../memory-need';
 import { iterationsParam, linearStageParam, metricParam, sharedParams } from '../params';
 import { Registration } from '../register';
 import { createSeparable } from '../separable';
@@ -84,6 +85,7 @@ export const bspline = defineMethod({
   inputHelp: INPUT_HELP,
   params,
   presets: { 'Two modalities': { metric: 'nmi', bending: 3 }, Stiff: { bending: 10 } },
+  memory: (inputs) => registrationNeed(inputs, 'bspline'),
   async *run(gpu, inputs, params, context) {
     const registration = yield* Registration.begin(gpu, inputs, params, context, 'bspline');
     const { levels } = registration.prepared;

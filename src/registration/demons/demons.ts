@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { defineMethod } from '../../method/method';
 import { choice, quantity } from '../../method/params';
 import { INPUT_HELP, INTENSITY_INPUTS } from '../inputs';
+import { registrationNeed } from '../memory-need';
 import { METRICS } from '../metrics/metrics';
 import { iterationsParam, linearStageParam, sharedParams } from '../params';
 import { Registration } from '../register';
@@ -56,6 +57,7 @@ export const demons = defineMethod({
   inputHelp: INPUT_HELP,
   params,
   presets: { Classic: { variant: 'thirion', metric: 'ssd', fluid: 0 } },
+  memory: (inputs) => registrationNeed(inputs, 'demons'),
   async *run(gpu, inputs, params, context) {
     const registration = yield* Registration.begin(gpu, inputs, params, context, 'demons');
     const { affine } = yield* registration.alignFirst(params);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { defineMethod, type Method } from '../../method/method';
 import { INPUT_HELP, INTENSITY_INPUTS } from '../inputs';
+import { registrationNeed } from '../memory-need';
 import { iterationsParam, metricParam, sharedParams } from '../params';
 import { softened } from '../pyramid';
 import { Registration } from '../register';
@@ -22,6 +23,7 @@ const linearMethod = (model: 'rigid' | 'affine', title: string, summary: string)
     inputHelp: INPUT_HELP,
     params,
     presets: { 'By hand': { iterations: 0, start: 'headers' } },
+    memory: (inputs) => registrationNeed(inputs, 'linear'),
     async *run(gpu, inputs, params, context) {
       const registration = yield* Registration.begin(gpu, inputs, params, context, 'linear');
       const { levels, start } = registration.prepared;

@@ -6,6 +6,7 @@ import type { Gpu } from '../../gpu/gpu';
 import { createGpuVolume, type GpuVolume } from '../../gpu/volume';
 import { defineMethod, type Method, type Step } from '../../method/method';
 import { quantileOf } from '../distribution';
+import { segmentationNeed } from '../memory-need';
 import type { EvolutionParams } from '../params';
 import { createMask, longAxes, voxelSizeMm } from '../region';
 import { evolve, type SpeedModel } from './evolve';
@@ -75,6 +76,7 @@ export function defineLevelSetMethod<Schema extends z.ZodObject>({
     task: 'segment',
     inputs: INPUTS,
     inputHelp: INPUT_HELP,
+    memory: ({ image }, params) => segmentationNeed(image, (params as Params).box, [3, 5]),
     async *run(gpu, inputs, given, context) {
       const params = given as Params;
       const scene = await prepareScene(gpu, inputs, params, context.stages);

@@ -12,8 +12,8 @@ export function ReducedNotice(): ReactNode {
       shownSize &&
       layers.some(({ dataset }) => dataset === id) && (
         <p key={id} role="note">
-          {name} does not fit in GPU memory. You are viewing and measuring a reduced copy of{' '}
-          {formatSize(shownSize)} voxels. Saving writes all {detail}.
+          {name} is too large for the GPU: this is a reduced copy of {formatSize(shownSize)} voxels.
+          Saving writes all {detail}.
         </p>
       ),
   );
