@@ -3,7 +3,8 @@
 // for the tilts at which both photons meet the cylinder.
 //
 // `survive` tabulates the exponential, with a thread for each distance from the axis, height, and
-// pair of tilt and azimuth. `main` has a thread for each voxel.
+// pair of tilt and azimuth. `main` has a thread for each voxel of a grid with a plane every half
+// slice, and `weigh` one for each voxel of the image.
 
 import package::gpu::maths::PI;
 import package::gpu::sample::sampleVolume;
@@ -29,6 +30,7 @@ struct Table {
 @group(0) @binding(3) var<uniform> slice: u32;
 @group(0) @binding(4) var attenuation: texture_3d<f32>;
 @group(0) @binding(5) var survivals: texture_3d<f32>;
+@group(0) @binding(7) var planes: texture_3d<f32>;
 @group(0) @binding(6) var result: texture_storage_3d<r32float, write>;
 
 fn normalOf(azimuth: u32) -> vec2f {
@@ -102,4 +104,20 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   }
   let volume = image.spacingMm.x * image.spacingMm.y * image.spacingMm.z;
   textureStore(result, id, vec4f(volume * sum / f32(2 * table.azimuths)));
+}
+
+// The projector's voxel is a tent that spans two slices, and the sensitivity has a peak at the
+// scanner's middle and a kink at each end. This integrates the tent times the line through the planes.
+@compute @workgroup_size(16, 4)
+fn weigh(@builtin(global_invocation_id) id: vec3u) {
+  if (any(id >= textureDimensions(result))) {
+    return;
+  }
+  const WEIGHTS = array(1.0, 6, 10, 6, 1);
+  var sum = 0.0;
+  for (var plane = 0u; plane < 5; plane++) {
+    sum += WEIGHTS[plane] * textureLoad(planes, vec3u(id.xy, 2 * id.z + plane), 0).x;
+  }
+  // Each plane stands for half a slice.
+  textureStore(result, id, vec4f(sum / 12));
 }

@@ -33,7 +33,9 @@ test('counts that are simulated to files come back as the activity, in its place
   const flags = ['--randoms', background, '--iterations', '8', '--post-filter', '0'];
   const { status, stderr } = tomolux(['pet', counts, '-o', output, ...corrected, ...flags]);
   expect(status, stderr).toBe(0);
-  expect(
-    meanInBall(await openPath(output), ROD, 11) / JSON.parse(made.stdout).gain / 4,
-  ).toBeCloseTo(1, 1);
+  // The ball holds all of the rod, whose middle overshoots while its edge is still converging.
+  const [found, given] = [await openPath(output), withRod].map((image) =>
+    meanInBall(image, ROD, 25),
+  );
+  expect(Math.abs(found / JSON.parse(made.stdout).gain / given - 1)).toBeLessThan(0.03);
 });

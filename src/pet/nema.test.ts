@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { nemaPhantom } from '../phantoms/nema';
 import { runMethod, testEngine } from '../testing/engine';
 import { eachVoxel } from '../testing/measure';
+import { volumeOf } from '../testing/volumes';
+import { nemaSpheres } from './nema';
 import { activity as cylinder } from './testing/cylinder';
 
 const engine = await testEngine({ minimal: true });
@@ -11,13 +13,23 @@ test('the phantom itself has full contrast but for its voxels, an even backgroun
   const { job, regions } = await runMethod(engine, 'nema', { image: activity });
   const { spheres, lungPercent } = job.report.nema;
   for (const { diameterMm, contrastPercent, variabilityPercent } of spheres) {
-    // A voxel of 3 mm blurs the rim, and so takes about 2.5 mm / diameter of the contrast.
-    expect(contrastPercent).toBeGreaterThan(100 * (1 - 2.5 / diameterMm));
+    // Voxels on the rim are partly cold, which costs up to a voxel's width over the diameter.
+    expect(contrastPercent).toBeGreaterThan(100 * (1 - 3 / diameterMm));
     expect(contrastPercent).toBeLessThan(100);
     expect(variabilityPercent).toBeLessThan(1e-4);
   }
   expect(lungPercent).toBe(0);
   expect(new Set(regions.data)).toEqual(new Set([0, 1, 2, 3]));
+});
+
+test('spheres that fill their regions at 3 : 1 recover two thirds of 4 : 1', async () => {
+  const inSphere = ([x, y]) =>
+    nemaSpheres().some(
+      ({ diameterMm, placeMm }) => Math.hypot(x - placeMm[0], y - placeMm[1]) < diameterMm / 2 + 3,
+    );
+  const image = volumeOf(activity.grid, (point) => (inSphere(point) ? 3 : 1));
+  const { spheres } = (await runMethod(engine, 'nema', { image })).job.report.nema;
+  for (const { contrastPercent } of spheres) expect(contrastPercent).toBeCloseTo(200 / 3, 3);
 });
 
 test('variability is the spread of the background regions over their mean', async () => {

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { centredGrid } from '../core/grid';
 import { runMethod, testEngine } from '../testing/engine';
-import { largestDifference, meanInBall, valuesInBall, mean } from '../testing/measure';
+import { eachVoxel, largestDifference, meanInBall, valuesInBall, mean } from '../testing/measure';
+import { volumeOf } from '../testing/volumes';
 import { activity, CENTRE, ct, ringMeans, ROD, withRod } from './testing/cylinder';
 
 const engine = await testEngine({ minimal: true });
@@ -18,12 +20,12 @@ async function scan(params, source = activity) {
 const osem = (inputs, params) => runMethod(engine, 'osem', inputs, { postFilter: 0, ...params });
 
 function expectFlat(image, gain) {
-  console.log(ringMeans(image, gain));
   for (const level of ringMeans(image, gain)) expect(Math.abs(level - 1)).toBeLessThan(0.05);
 }
 
+const SLICE = centredGrid([7, 11, 1], [10, 10, 10], CENTRE);
 const sinogram = await scan({ counts: 0.3 });
-const list = await scan({ scanner: 'list', counts: 0.06, timing: 300, randomShare: 20 });
+const list = await scan({ scanner: 'list', counts: 0.15, timing: 300, randomShare: 20 });
 
 test.each([
   ['a sinogram', { counts: 0.02 }],
@@ -33,7 +35,6 @@ test.each([
   const { data } = await scan(params, withRod);
   for (const iterations of [1, 8]) {
     const { job } = await runMethod(engine, 'mlem', { data }, { iterations });
-    console.log(job.report.trueCounts / job.report.counts);
     expect(job.report.trueCounts / job.report.counts).toBeCloseTo(1, 3);
     const curve = job.metrics.logLikelihood;
     expect(curve).toHaveLength(iterations);
@@ -58,11 +59,31 @@ test.each([
 );
 
 test('so it does from photons that are followed one by one, with randoms', async () => {
-  const { image, job } = await osem({ data: list.data }, { iterations: 2 });
+  const { image, job } = await osem({ data: list.data }, { subsets: 2 });
   expectFlat(image, list.gain);
+  // The scanner is most sensitive in its middle slice, which must not come out darker for it.
+  const middle = [];
+  eachVoxel(image, (value, [x, y, z]) => {
+    if (z === CENTRE[2] && Math.hypot(x - CENTRE[0], y - CENTRE[1]) < 78) middle.push(value);
+  });
+  expect(Math.abs(mean(middle) / list.gain - 1)).toBeLessThan(0.03);
   expect(job.chosen.randomShare).toBeCloseTo(20);
-  expect(job.report.trueCounts / 48000).toBeCloseTo(1, 1);
+  expect(job.report.trueCounts / 120000).toBeCloseTo(1, 1);
 });
+
+test.each([{}, { scanner: 'list', timing: 300 }, { scanner: 'spect' }])(
+  'one slice, and one voxel, keep the counts (%o)',
+  async (params) => {
+    const { data } = await scan(
+      { counts: 0.002, ...params },
+      volumeOf(SLICE, () => 1),
+    );
+    for (const size of [undefined, [1, 1, 1]]) {
+      const { job } = await osem({ data }, { size, subsets: 1, resolution: 5 });
+      expect(job.report.trueCounts / job.report.counts).toBeCloseTo(1, 2);
+    }
+  },
+);
 
 test('without attenuation correction the middle is too faint', async () => {
   const [middle, , rim] = ringMeans(
@@ -107,23 +128,23 @@ test('events take their normalisation and randoms from sinograms', async () => {
     segments,
     ringSpacingMm: 10,
     views: crystals / 2,
-    bins: 21,
+    bins: 41,
     arcCorrected: false,
     binMm: (Math.PI * cylinder.radiusMm) / crystals,
   };
   const filled = (value) => ({
     ...sinogram.data,
     geometry,
-    counts: new Float32Array(21 * 48 * 25).fill(value),
+    counts: new Float32Array(41 * 48 * 25).fill(value),
   });
   // The share of isotropic pairs that two crystals across the ring catch, for each mm of their line.
   const measure = (2 * geometry.binMm * 10) ** 2 / (2 * Math.PI * (2 * cylinder.radiusMm) ** 2);
   const inputs = {
     data: list.data,
     normalisation: filled(1 / measure),
-    randoms: filled(12000 / (21 * 48 * 25)),
+    randoms: filled(30000 / (41 * 48 * 25)),
   };
-  expectFlat((await osem(inputs, { iterations: 2 })).image, list.gain);
+  expectFlat((await osem(inputs, { subsets: 2 })).image, list.gain);
 });
 
 test('time of flight reaches the contrast of a rod in fewer iterations', async () => {
@@ -133,7 +154,6 @@ test('time of flight reaches the contrast of a rod in fewer iterations', async (
     return meanInBall(image, ROD, 11) / gain;
   };
   const [timed, plain] = [await rodAfter(2, true), await rodAfter(4, false)];
-  console.log(timed, plain);
   expect(timed).toBeGreaterThan(plain);
   expect(timed).toBeGreaterThan(3);
 });

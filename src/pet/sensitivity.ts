@@ -1,6 +1,6 @@
 import type { Cylinder } from '../core/emission';
 import type { Grid } from '../core/grid';
-import type { Vec3 } from '../core/vec';
+import { vec3 } from '../core/vec';
 import type { Gpu } from '../gpu/gpu';
 import type { Bindings, Kernel } from '../gpu/kernel';
 import type { DeviceTexture } from '../gpu/resources';
@@ -32,8 +32,8 @@ export async function cylinderSensitivity(
   attenuation?: GpuVolume,
 ): Promise<Work> {
   const flags = { ATTENUATED: !!attenuation };
-  const [main, survive] = await Promise.all(
-    ['main', 'survive'].map((entry) => gpu.kernel('pet/sensitivity', { entry, flags })),
+  const [main, survive, weigh] = await Promise.all(
+    ['main', 'survive', 'weigh'].map((entry) => gpu.kernel('pet/sensitivity', { entry, flags })),
   );
   const steepest = cylinder.maxRiseMm / (2 * cylinder.radiusMm);
   const tilts = Math.min(MAX_TILTS, 2 * Math.round(steepest / TILT_STEP) + 1);
@@ -45,15 +45,22 @@ export async function cylinderSensitivity(
     tilts,
     tiltStep: Math.max(TILT_STEP, (2 * steepest) / tilts),
   };
-  const bindings = { cylinder: { ...cylinder }, table, image: { ...grid } };
-  if (!attenuation) return bySlice(main, bindings, result, 4 * azimuths);
+  const fine = {
+    size: vec3((axis) => (axis < 2 ? grid.size[axis] : 2 * grid.size[2] + 3)),
+    spacingMm: vec3((axis) => grid.spacingMm[axis] / (axis < 2 ? 1 : 2)),
+  };
+  const planes = gpu.texture(fine.size);
+  const bindings = { cylinder: { ...cylinder }, table, image: fine };
 
-  const across = Math.ceil((2 * cylinder.fieldRadiusMm) / pixelMm) + 1;
-  const size: Vec3 = [across, Math.ceil(cylinder.lengthMm / sliceMm), azimuths * tilts];
-  const survivals = gpu.texture(size);
-  const through = { ...bindings, image: { ...attenuation.grid }, attenuation: attenuation.texture };
   return (function* (): Work {
-    yield* bySlice(survive, through, survivals, 4 * attenuation.grid.size[0]);
-    yield* bySlice(main, { ...bindings, survivals }, result, 4 * azimuths * tilts);
+    if (attenuation) {
+      const across = Math.ceil((2 * cylinder.fieldRadiusMm) / pixelMm) + 1;
+      const heights = Math.ceil(cylinder.lengthMm / sliceMm);
+      const survivals = gpu.texture([across, heights, azimuths * tilts]);
+      const through = { image: { ...attenuation.grid }, attenuation: attenuation.texture };
+      yield* bySlice(survive, { ...bindings, ...through }, survivals, 4 * attenuation.grid.size[0]);
+      yield* bySlice(main, { ...bindings, survivals }, planes, 4 * azimuths * tilts);
+    } else yield* bySlice(main, bindings, planes, 4 * azimuths);
+    weigh.run({ planes, result }, grid.size);
   })();
 }
