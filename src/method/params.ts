@@ -102,7 +102,9 @@ export function describeParams(schema: z.ZodObject): Param[] {
 
 /** A name in words: `centreColumn` is "centre column". */
 export const wordsOf = (key: string): string =>
-  key.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+  key
+    .replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)
+    .replace(/^([a-z])( |(?=space))/, '$1-');
 
 /** The command-line flag of a parameter or input, such as `--centre-column`. */
 export const flagOf = (key: string): string => `--${wordsOf(key).replaceAll(' ', '-')}`;

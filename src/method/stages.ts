@@ -7,6 +7,15 @@ interface Stage {
   value: unknown;
 }
 
+const identities = new WeakMap<object, number>();
+let identitiesGiven = 0;
+
+/** A number that stands for a further input in a stage's settings, which must be plain data. */
+export function identityOf(input?: object): number | undefined {
+  if (input && !identities.has(input)) identities.set(input, ++identitiesGiven);
+  return input && identities.get(input);
+}
+
 /**
  * Intermediate results that the next run can reuse, so that changing a late parameter does not
  * repeat the early work. Each name holds one result, made from one input.

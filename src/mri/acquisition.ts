@@ -1,24 +1,33 @@
 import { InputError } from '../core/errors';
 import { formatNumber } from '../core/format';
 import { coilsOf, splitCoils, type KSpace } from '../core/kspace';
-import { info, type Note } from '../core/note';
+import { info, warning, type Note } from '../core/note';
 import { product, type Vec3 } from '../core/vec';
 import { compression, mix, whitening, type Mixing } from './coil-mixing';
-import { pick, type ComplexVector } from './complex';
+import { energyOf, pick, type ComplexVector } from './complex';
 import type { Sampling } from './gridding-plan';
 import { middleOf, pointAt } from './lattice';
 import type { RawInputs, ScanParams } from './params';
-import { keptLines, keptReadouts } from './undersampling';
+import { centralLines, keptLines, keptReadouts } from './undersampling';
 
 /** The samples that count, of one slice, in host memory. */
-export interface Acquisition {
+export interface SampleSet {
   sampling: Sampling;
   /** The place of each sample in the k-space array. */
   taken: Uint32Array;
   /** For each frame that was asked for, the samples of each virtual coil. */
   frames: ComplexVector[][];
+}
+
+export interface Acquisition extends SampleSet {
+  /** Where undersampling has removed the centre of k-space: that centre, as a scan of its own. */
+  reference?: SampleSet;
   notes: Note[];
 }
+
+/** The narrowest centre of k-space that calibrates. */
+export const LEAST_CENTRE = 6;
+const REFERENCE_LINES = 24;
 
 /** The part of a scan that is wanted. */
 export interface Selection {
@@ -64,6 +73,22 @@ function noiseOf(kspace: KSpace, scan?: KSpace): ComplexVector[] | undefined {
   );
 }
 
+/** Whether the middle third of the lines is the strongest, as in the Cartesian k-space of any body. */
+function isCentred({ sampling: { size, positions }, frames: [[coil]] }: SampleSet): boolean {
+  if (size[1] < 2 * LEAST_CENTRE) return true;
+  const indices = Uint32Array.from({ length: positions.length / 3 }, (_, sample) => sample);
+  const [inner, outer] = [true, false].map((wanted) =>
+    indices.filter((sample) => Math.abs(positions[3 * sample + 1]) < size[1] / 6 === wanted),
+  );
+  const level = (samples: Uint32Array): number => energyOf(pick(coil, samples)) / samples.length;
+  return !(level(inner) < 1.5 * level(outer));
+}
+
+const OFF_CENTRE = warning(
+  'The signal is not strongest in the middle lines. A radial or spiral scan needs its trajectory, ' +
+    'and Cartesian k-space must have its centre in the middle of the array.',
+);
+
 /** Undersamples, whitens and compresses. `path` holds all samples of a non-Cartesian scan. */
 export function acquire(
   { kspace, noise: noiseScan }: RawInputs,
@@ -72,13 +97,21 @@ export function acquire(
   params: ScanParams,
 ): Acquisition {
   const stored = selection.frames.map((frame) => coilsOf(kspace, frame, selection.slice));
-  const kept = (path ? keptReadouts : keptLines)(kspace.size, params);
-  const taken = takenSamples(stored.flat(), kspace.size, kept);
-  let frames = stored.map((coils): ComplexVector[] =>
-    coils.map((coil) => Float32Array.from(pick(coil, taken))),
-  );
+  const mixings: Mixing[] = [];
+  function gather(kept: boolean[]): SampleSet {
+    const taken = takenSamples(stored.flat(), kspace.size, kept);
+    const frames = stored.map((coils) =>
+      mixings.reduce(
+        mix,
+        coils.map((coil): ComplexVector => Float32Array.from(pick(coil, taken))),
+      ),
+    );
+    return { sampling: samplingOf(taken, kspace.size, path), taken, frames };
+  }
+  const samples = gather((path ? keptReadouts : keptLines)(kspace.size, params));
+  const { taken } = samples;
 
-  const notes: Note[] = [];
+  const notes = path || isCentred(samples) ? [] : [OFF_CENTRE];
   if (taken.length < product(kspace.size)) {
     const speed = product(kspace.size) / taken.length;
     notes.push(
@@ -88,12 +121,16 @@ export function acquire(
     );
   }
   function apply(mixing: Mixing): void {
-    frames = frames.map((coils) => mix(coils, mixing));
+    samples.frames = samples.frames.map((coils) => mix(coils, mixing));
+    mixings.push(mixing);
     notes.push(mixing.note);
   }
   const noise = params.whiten && kspace.coils > 1 && noiseOf(kspace, noiseScan);
   if (noise) apply(whitening(noise));
   const wanted = Math.round(params.virtualCoils ?? selection.mostCoils);
-  if (wanted < frames[0].length) apply(compression(frames[0], wanted));
-  return { sampling: samplingOf(taken, kspace.size, path), taken, frames, notes };
+  if (wanted < samples.frames[0].length) apply(compression(samples.frames[0], wanted));
+  if (path || params.acceleration === 1 || params.centreLines >= LEAST_CENTRE) {
+    return { ...samples, notes };
+  }
+  return { ...samples, reference: gather(centralLines(kspace.size, REFERENCE_LINES)), notes };
 }

@@ -6,7 +6,7 @@ import type { Gpu } from '../gpu/gpu';
 import { cgls } from '../solvers/cgls';
 import { stepsOf } from '../solvers/solver';
 import { createVector } from '../solvers/vector';
-import type { Acquisition } from './acquisition';
+import { LEAST_CENTRE, type Acquisition, type SampleSet } from './acquisition';
 import { centredDft } from './centred-dft';
 import { pick, transposed, type ComplexVector } from './complex';
 import { blockIndices, capped, indexOf, isInside, middleOf } from './lattice';
@@ -18,7 +18,6 @@ export interface Calibration {
   coils: ComplexVector[];
 }
 
-const LEAST_SIDE = 6;
 /** The samples that are regridded reach this much further than the block, to spare its edge. */
 const REGRID_MARGIN = 4 / 3;
 const LEAST_DENSITY = 0.92;
@@ -26,14 +25,14 @@ const LEAST_REGRIDDED_SIDE = 14;
 const REGRID_ITERATIONS = 12;
 
 /** For each point of Cartesian k-space, the number of its sample, or −1. */
-export function sampleNumbers({ sampling, taken }: Acquisition): Int32Array {
+export function sampleNumbers({ sampling, taken }: SampleSet): Int32Array {
   const numbers = new Int32Array(product(sampling.size)).fill(-1);
   taken.forEach((index, sample) => (numbers[index] = sample));
   return numbers;
 }
 
 /** Grows a block from the centre, a face at a time, while all of it is sampled. */
-function cartesianCentre(acquisition: Acquisition, most: Vec3): Calibration {
+function cartesianCentre(acquisition: SampleSet, most: Vec3): Calibration {
   const { size } = acquisition.sampling;
   const numbers = sampleNumbers(acquisition);
   let block = { first: middleOf(size), extent: vec3(() => 1) };
@@ -50,9 +49,9 @@ function cartesianCentre(acquisition: Acquisition, most: Vec3): Calibration {
       block = { first, extent };
     }
   }
-  if (block.extent.some((side, axis) => side < Math.min(LEAST_SIDE, size[axis]))) {
+  if (block.extent.some((side, axis) => side < Math.min(LEAST_CENTRE, size[axis]))) {
     throw new InputError(
-      `Calibration needs a fully sampled centre of k-space, at least ${LEAST_SIDE} samples across, ` +
+      `Calibration needs a fully sampled centre of k-space, at least ${LEAST_CENTRE} samples across, ` +
         `and this one is ${formatSize(block.extent)}.`,
     );
   }
@@ -118,9 +117,15 @@ export function calibrationOf(
 ): Promise<Calibration> {
   return gpu.withScope(async (scope) =>
     acquisition.sampling.cartesian
-      ? cartesianCentre(acquisition, most)
+      ? cartesianCentre(acquisition.reference ?? acquisition, most)
       : regriddedCentre(scope, acquisition, denseBlock(acquisition.sampling.positions, most)),
   );
+}
+
+/** Where `calibration` was taken from, for a note. */
+export function describeCalibration({ size }: Calibration, { reference }: Acquisition): string {
+  const block = `the central ${formatSize(size.filter((side) => side > 1))} samples`;
+  return reference ? `${block} before undersampling, as from a reference scan` : block;
 }
 
 /** The matrix with a row for each place of a sliding window, and a column for each coil and tap. */

@@ -7,7 +7,7 @@ import type { Gpu } from '../gpu/gpu';
 import { defineMethod, type Step } from '../method/method';
 import { quantity, triple } from '../method/params';
 import type { Acquisition } from './acquisition';
-import { calibrationOf, sampleNumbers } from './calibration';
+import { calibrationOf, describeCalibration, sampleNumbers } from './calibration';
 import { record } from './encoding';
 import { findPatterns, fitWeights } from './grappa-weights';
 import { capped } from './lattice';
@@ -77,7 +77,7 @@ async function* fillGaps(
   const kernel = await gpu.kernel('mri/grappa');
   kernel.run({ ...encoding.bindings, ...bindings }, [size[0], size[1], size[2] * encoding.coils]);
   slice.drawSpectrum();
-  const text = `A window of ${formatSize(window)} meets ${patterns.taps.length} patterns of samples, each fitted to the central ${centre}.`;
+  const text = `A window of ${formatSize(window)} meets ${patterns.taps.length} patterns of samples, each fitted to ${describeCalibration(calibration, acquisition)}.`;
   yield { progress: 0.9, notes: [info(text)], chosen: { window } };
 }
 

@@ -51,6 +51,32 @@ describe('Cartesian scans', () => {
     expect(await errorOf('grappa', full, params)).toBeLessThan(0.03);
   });
 
+  test('a fold-over without a centre is unfolded by a reference scan, and says so', async () => {
+    const noisy = scan({ noise: 0.001 });
+    const reference = (await run('rss', noisy)).image.data;
+    for (const method of ['sense', 'grappa']) {
+      const { image, job } = await run(method, noisy, { acceleration: 2, centreLines: 0 });
+      expect(errorInside(image.data, reference)).toBeLessThan(0.04);
+      expect(job.notes.at(-1).text).toContain('reference scan');
+    }
+  });
+
+  test.each([[[1, 23, 1]], [[7, 1, 11]], [[1, 1, 1]]])('every method takes %j', async (size) => {
+    const kspace = scan({ size, coils: 3 });
+    const reference = (await run('rss', kspace)).image.data;
+    for (const method of ['sense', 'cs-wavelet', 'cs-tv']) {
+      expect(await errorOf(method, kspace, { iterations: 2 }, reference)).toBeLessThan(0.02);
+    }
+    const halved = { acceleration: 2, centreLines: 10 };
+    expect(await errorOf('grappa', kspace, halved, reference)).toBeLessThan(0.03);
+  });
+
+  test('spokes without their trajectory get a warning', async () => {
+    const spokes = scan({ readouts: radialReadouts(SIDE, 12) });
+    const { job } = await run('rss', { ...spokes, trajectory: undefined, grid: undefined });
+    expect(job.notes[0].text).toContain('needs its trajectory');
+  });
+
   test('a volume is unfolded too', async () => {
     const volume = scan({ size: [16, 20, 12], coils: 4 });
     const reference = (await run('rss', volume)).image.data;
@@ -84,9 +110,8 @@ describe('Cartesian scans', () => {
   });
 
   test('a scan without a centre, or without signal, is refused', async () => {
-    await expect(run('sense', full, { acceleration: 2, centreLines: 0 })).rejects.toThrow(
-      'fully sampled centre',
-    );
+    const samples = full.samples.map((value, i) => value * (Math.floor(i / (2 * SIDE)) % 2));
+    await expect(run('sense', { ...full, samples })).rejects.toThrow('fully sampled centre');
     await expect(run('rss', { ...full, samples: full.samples.map(() => 0) })).rejects.toThrow(
       'nothing but zeros',
     );
@@ -169,6 +194,17 @@ describe('radial and spiral scans', () => {
         0.7 * streaked,
       );
     }
+  });
+
+  test('a stack of stars gives one volume by gridding and by SENSE', async () => {
+    const readouts = [-3, -2, -1, 0, 1, 2].flatMap((z) =>
+      radialReadouts(13, 21).map((spoke) => spoke.map(([x, y]) => [x, y, z])),
+    );
+    const [size, coils] = [[13, 13, 7], 3];
+    const reference = (await run('rss', scan({ size, coils }))).image.data;
+    const stack = scan({ size, coils, readouts });
+    expect(await errorOf('rss', stack, {}, reference)).toBeLessThan(0.15);
+    expect(await errorOf('sense', stack, { iterations: 3 }, reference)).toBeLessThan(0.15);
   });
 
   test('a trajectory in another unit is refused until that is declared', async () => {

@@ -30,7 +30,7 @@ export const scanParams = {
   }),
   centreLines: count({
     label: 'Centre lines',
-    help: 'Undersampling keeps this many lines in the middle of k-space, for calibration.',
+    help: 'Undersampling keeps this many lines in the middle of k-space, to calibrate. With under 6, the full scan calibrates.',
     unit: 'lines',
     min: 0,
     max: 128,

@@ -1,10 +1,9 @@
-import { formatSize } from '../core/format';
 import { info, type Note } from '../core/note';
 import { product, type Vec3 } from '../core/vec';
 import type { Gpu } from '../gpu/gpu';
 import type { DeviceBuffer } from '../gpu/resources';
 import type { Acquisition } from './acquisition';
-import { calibrationOf } from './calibration';
+import { calibrationOf, describeCalibration } from './calibration';
 import { flattened, transposed } from './complex';
 import type { Encoding } from './encoding';
 import { espirit, type CoarseMaps } from './espirit';
@@ -65,7 +64,7 @@ export async function estimateSensitivities(
   const calibration = await calibrationOf(gpu, acquisition, most);
   const coarse = espirit(calibration, encoding.size, subspaceThreshold);
   const text =
-    `The sensitivity maps come from the central ${formatSize(calibration.size.filter((n) => n > 1))} ` +
-    `samples, in which ESPIRiT finds ${coarse.rank} kernels of signal.`;
+    `The sensitivity maps come from ${describeCalibration(calibration, acquisition)}, ` +
+    `in which ESPIRiT finds ${coarse.rank} kernels of signal.`;
   return { maps: await refine(gpu, encoding, coarse, crop), notes: [info(text)], chosen: { crop } };
 }

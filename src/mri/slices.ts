@@ -4,6 +4,7 @@ import { formatNumber } from '../core/format';
 import { info, type Note } from '../core/note';
 import type { Gpu } from '../gpu/gpu';
 import type { Context, Step } from '../method/method';
+import { identityOf } from '../method/stages';
 import { acquire, type Acquisition, type Selection } from './acquisition';
 import { record } from './encoding';
 import { measure, type Measurement } from './measurement';
@@ -30,15 +31,6 @@ export interface Run {
   mostCoils?: number;
 }
 
-const identities = new WeakMap<object, number>();
-let identitiesGiven = 0;
-
-/** A number for each input, since the key of a stage is made of plain data. */
-function identityOf(input?: object): number | undefined {
-  if (input && !identities.has(input)) identities.set(input, ++identitiesGiven);
-  return input && identities.get(input);
-}
-
 /** The frame that the parameters name, or all if the method has no such parameter. */
 function framesOf({ inputs: { kspace }, params: { frame } }: Run): {
   frames: number[];
@@ -50,6 +42,8 @@ function framesOf({ inputs: { kspace }, params: { frame } }: Run): {
   const notes = kspace.frames > 1 ? [info(`This is frame ${frame} of ${kspace.frames}.`)] : [];
   return { frames: [frame - 1], notes };
 }
+
+const SPECTRUM = { modality: undefined, unit: 'decades' };
 
 type Path = ReturnType<typeof resolveTrajectory> | undefined;
 
@@ -90,7 +84,7 @@ async function prepareSlice(
         [settings, z.object(mapParams).parse(own)],
         (scope) => estimateSensitivities(scope, acquisition, encoding, own),
       ),
-    drawSpectrum: () => spectrum && pictures.draw('kSpace', spectrum, encoding.bindings),
+    drawSpectrum: () => spectrum && pictures.draw('kSpace', spectrum, encoding.bindings, SPECTRUM),
   };
   slice.drawSpectrum();
   return slice;

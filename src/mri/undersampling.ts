@@ -1,4 +1,4 @@
-import { vec3, type Vec3 } from '../core/vec';
+import type { Vec3 } from '../core/vec';
 import { middleOf, pointsOf } from './lattice';
 import type { ScanParams } from './params';
 
@@ -18,22 +18,28 @@ function drawn(chances: number[], acceleration: number): boolean[] {
   return keys.map((key) => key <= last);
 }
 
+/** Each line's distance from the centre of k-space, along y and z. */
+function lineOffsets(size: Vec3): [y: number, z: number][] {
+  const middle = middleOf(size);
+  return pointsOf([1, size[1], size[2]]).map(([, y, z]) => [y - middle[1], z - middle[2]]);
+}
+
+/** Whether each line is among the `count` in the middle, along both y and z. */
+export const centralLines = (size: Vec3, count: number): boolean[] =>
+  lineOffsets(size).map((line) => line.every((k) => k >= -count / 2 && k < count / 2));
+
 /** Whether each line of Cartesian k-space is kept. Random lines are denser near the centre. */
 export function keptLines(
   size: Vec3,
   { acceleration, pattern, centreLines }: Undersampling,
 ): boolean[] {
-  const middle = middleOf(size);
-  const lines = pointsOf([1, size[1], size[2]]).map((line) =>
-    vec3((axis) => (axis === 0 ? 0 : line[axis] - middle[axis])),
-  );
-  const chances = lines.map(([, y, z]) => 1 / (0.1 + Math.hypot(y / size[1], z / size[2])) ** 2);
+  const lines = lineOffsets(size);
+  const chances = lines.map(([y, z]) => 1 / (0.1 + Math.hypot(y / size[1], z / size[2])) ** 2);
   const kept =
     pattern === 'random'
       ? drawn(chances, acceleration)
-      : lines.map(([, y]) => y % acceleration === 0);
-  const central = (k: number): boolean => k >= -centreLines / 2 && k < centreLines / 2;
-  return lines.map((line, index) => kept[index] || line.every(central));
+      : lines.map(([y]) => y % acceleration === 0);
+  return centralLines(size, centreLines).map((central, line) => central || kept[line]);
 }
 
 /** Whether each spoke or interleaf is kept. */

@@ -1,5 +1,6 @@
 import type { Gpu } from '../gpu/gpu';
 import type { Context, Step } from '../method/method';
+import { identityOf } from '../method/stages';
 import type { PoissonProblem } from '../solvers/em';
 import { createVector, type Vector } from '../solvers/vector';
 import { modelParams, type ModelParams } from './params';
@@ -17,14 +18,6 @@ export interface Kept {
   facts: Step[];
   /** The settings that `x` is finished for, and its curve. */
   solved?: { key: string; curve: Step[] };
-}
-
-const identities = new WeakMap<object, number>();
-let identitiesGiven = 0;
-
-function identityOf(input: object | undefined): number | undefined {
-  if (input && !identities.has(input)) identities.set(input, identitiesGiven++);
-  return input && identities.get(input);
 }
 
 async function* build(

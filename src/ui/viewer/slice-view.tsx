@@ -72,7 +72,7 @@ function Annotations(shown: Shown): ReactNode {
       {!flat && scene.orbit.inside && <Gaze scene={scene} frame={frame} />}
       {!flat && <CornerText size={size} corner="top left" colour={colour} lines={place} />}
       {/* A plain picture says nothing of where the patient is. */}
-      {(!flat || header.modality) && <SideLabels {...frame} />}
+      {(!flat || (headerOf(image) ?? header).modality) && <SideLabels {...frame} />}
       <CornerText
         size={size}
         corner="bottom left"
