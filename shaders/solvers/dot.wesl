@@ -1,7 +1,7 @@
-// The inner product of two vectors, in three passes with a fixed order and no barrier.
+// The inner product of two vectors, in two passes with a fixed order.
 //
 // `gather`: a thread for each lane sums the elements that are whole tiles of lanes away from it.
-// `foldRows`: a thread for each column of lanes. `foldColumns`: one thread.
+// `fold`: one workgroup sums the lanes.
 
 import super::elements::{Input, element, sizeOf};
 
@@ -37,23 +37,22 @@ fn gather(@builtin(global_invocation_id) lane: vec3u) {
   sums[index] = select(0, sums[index], params.adding == 1) + sum;
 }
 
-@compute @workgroup_size(32)
-fn foldRows(@builtin(global_invocation_id) lane: vec3u) {
-  if (lane.x >= params.lanes.x) {
-    return;
-  }
-  var sum = 0.0;
-  for (var y = 0u; y < params.lanes.y; y++) {
-    sum += sums[y * params.lanes.x + lane.x];
-  }
-  sums[lane.x] = sum;
-}
+const FOLDERS = 256u;
 
-@compute @workgroup_size(1)
-fn foldColumns() {
+var<workgroup> folded: array<f32, FOLDERS>;
+
+@compute @workgroup_size(256)
+fn fold(@builtin(local_invocation_index) thread: u32) {
   var sum = 0.0;
-  for (var x = 0u; x < params.lanes.x; x++) {
-    sum += sums[x];
+  for (var lane = thread; lane < params.lanes.x * params.lanes.y; lane += FOLDERS) {
+    sum += sums[lane];
   }
-  total = select(0, total, params.adding == 1) + sum;
+  folded[thread] = sum;
+  workgroupBarrier();
+  if (thread == 0) {
+    for (var other = 1u; other < FOLDERS; other++) {
+      sum += folded[other];
+    }
+    total = select(0, total, params.adding == 1) + sum;
+  }
 }

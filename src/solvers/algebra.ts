@@ -1,4 +1,4 @@
-import { clamp } from '../core/vec';
+import { clamp, product } from '../core/vec';
 import type { Gpu } from '../gpu/gpu';
 import type { DeviceBuffer } from '../gpu/resources';
 import type { LinearOperator } from './operator';
@@ -27,25 +27,26 @@ export interface Algebra {
 
 /** The most threads of an inner product, along x and along y. */
 const MAX_LANES = 256;
-/** Their sums take at most this share of the free memory. */
+/** A thread sums at least this many elements, so that a small vector leaves few sums to fold. */
+const LANE_ELEMENTS = 16;
+/** The sums take at most this share of the free memory. */
 const SUMS_SHARE = 1 / 64;
 
 async function createDot(gpu: Gpu, { layered, parts }: Space): Promise<Algebra['dot']> {
-  const [gather, foldRows, foldColumns] = await Promise.all(
-    ['gather', 'foldRows', 'foldColumns'].map((entry) =>
+  const [gather, fold] = await Promise.all(
+    ['gather', 'fold'].map((entry) =>
       gpu.kernel('solvers/dot', { entry, flags: { LAYERED: layered } }),
     ),
   );
   const most = clamp(Math.floor(Math.sqrt((SUMS_SHARE * gpu.freeBytes) / 4)), 1, MAX_LANES);
-  const lanes = parts[0].slice(0, 2).map((extent) => Math.min(extent, most));
+  const [width, height] = parts[0].map((extent) => Math.min(extent, most));
+  const lanes = [width, Math.min(height, Math.ceil(product(parts[0]) / (LANE_ELEMENTS * width)))];
   const sums = gpu.buffer(4 * lanes[0] * lanes[1]);
   return (a, b, total, adding = false) => {
     a.forEach((part, index) =>
       gather.run({ params: { lanes, adding: index > 0 }, a: part, b: b[index], sums }, lanes),
     );
-    const bindings = { params: { lanes, adding }, sums, total };
-    foldRows.run(bindings, [lanes[0]]);
-    foldColumns.run(bindings, [1]);
+    fold.runGroups({ params: { lanes, adding }, sums, total }, [1]);
     return 2 * lengthOf({ layered, parts: a.map(({ size }) => size) });
   };
 }

@@ -65,12 +65,12 @@ export async function cgls(
         params: { tikhonov: lambda, factor },
       });
 
-      copyVector(gpu, r, q);
+      if (weights) copyVector(gpu, r, q);
       yield* weigh(q);
-      yield* operator.adjoint(q, s);
+      yield* operator.adjoint(weights ? q : r, s);
       yield penalise({ x: s, y: x, support }, using(1));
-      gpu.copy(ss, ssBefore);
-      yield domain.dot(s, s, ss);
+      [scalars.ss, scalars.ssBefore] = [scalars.ssBefore, scalars.ss];
+      yield domain.dot(s, s, scalars.ss);
       yield turn({ x: p, y: s }, using(restart ? 0 : 1));
 
       yield* operator.forward(p, q);

@@ -25,7 +25,8 @@ export const lowestValue = (nonNegative: boolean): number => (nonNegative ? 0 : 
 
 /** Sums the squares of a residual, a piece at a time, and gives its size relative to the data's. */
 export class ResidualMeter {
-  private readonly squaredData: Scalar;
+  private readonly squaredData: Promise<number>;
+  private adding = false;
   private readonly squares: Scalar;
 
   constructor(
@@ -33,19 +34,22 @@ export class ResidualMeter {
     private readonly range: Algebra,
     data: Vector,
   ) {
-    this.squaredData = createScalar(gpu);
     this.squares = createScalar(gpu);
-    range.dot(data, data, this.squaredData);
+    range.dot(data, data, this.squares);
+    this.squaredData = readScalar(gpu, this.squares);
+    this.squaredData.catch(() => undefined);
   }
 
   add(residual: Vector): number {
-    return this.range.dot(residual, residual, this.squares, true);
+    const cost = this.range.dot(residual, residual, this.squares, this.adding);
+    this.adding = true;
+    return cost;
   }
 
   /** Ends an iteration with |A x − data| / |data|, and starts the next sum. */
   take(): Iteration {
-    const reads = [this.squares, this.squaredData].map((sum) => readScalar(this.gpu, sum));
-    this.gpu.clear(this.squares);
+    const reads = [readScalar(this.gpu, this.squares), this.squaredData];
+    this.adding = false;
     const residual = Promise.all(reads).then(([part, whole]) => Math.sqrt(part / (whole || 1)));
     // A cancelled job leaves its last reading unclaimed.
     residual.catch(() => undefined);
