@@ -17,14 +17,14 @@ export const nemaSpheres = (turnDeg = 0): { diameterMm: number; placeMm: Place }
     return { diameterMm, placeMm: [57.2 * Math.cos(angle), 57.2 * Math.sin(angle)] };
   });
 
-/** Twelve places for regions of 37 mm that keep clear of the spheres and the wall. */
+/** Twelve places for regions of 37 mm that keep 10 mm from the wall, and off the ring of spheres. */
 const BACKGROUND_MM = [
-  [30, -79],
-  [72, -52],
-  [101, -24],
-  [112, 22],
-  [98, 62],
-  [48, 82],
+  [80, -52],
+  [103, -20],
+  [115, 12],
+  [115, 48],
+  [90, 78],
+  [55, 83],
 ].flatMap(([x, y]): Place[] => [
   [x, y],
   [-x, y],

@@ -117,16 +117,16 @@ test('normalisation undoes uneven and dead bins', async () => {
 
 test('events take their normalisation and randoms from sinograms', async () => {
   const { cylinder } = list.data;
-  const segments = [-4, -3, -2, -1, 0, 1, 2, 3, 4].map((d) => ({
+  const segments = Array.from({ length: 19 }, (_, segment) => segment - 9).map((d) => ({
     minDifference: d,
     maxDifference: d,
-    planes: 5 - Math.abs(d),
+    planes: 10 - Math.abs(d),
   }));
   const crystals = 96;
   const geometry = {
     ...sinogram.data.geometry,
     segments,
-    ringSpacingMm: 10,
+    ringSpacingMm: 5,
     views: crystals / 2,
     bins: 41,
     arcCorrected: false,
@@ -135,14 +135,14 @@ test('events take their normalisation and randoms from sinograms', async () => {
   const filled = (value) => ({
     ...sinogram.data,
     geometry,
-    counts: new Float32Array(41 * 48 * 25).fill(value),
+    counts: new Float32Array(41 * 48 * 100).fill(value),
   });
   // The share of isotropic pairs that two crystals across the ring catch, for each mm of their line.
-  const measure = (2 * geometry.binMm * 10) ** 2 / (2 * Math.PI * (2 * cylinder.radiusMm) ** 2);
+  const measure = (2 * geometry.binMm * 5) ** 2 / (2 * Math.PI * (2 * cylinder.radiusMm) ** 2);
   const inputs = {
     data: list.data,
     normalisation: filled(1 / measure),
-    randoms: filled(30000 / (41 * 48 * 25)),
+    randoms: filled(30000 / (41 * 48 * 100)),
   };
   expectFlat((await osem(inputs, { subsets: 2 })).image, list.gain);
 });

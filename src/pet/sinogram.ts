@@ -1,5 +1,5 @@
 import type { SinogramGeometry } from '../core/emission';
-import { radians, type Vec3 } from '../core/vec';
+import { clamp, radians, type Vec3 } from '../core/vec';
 
 export interface Plane {
   /** The height of its lines' middles. */
@@ -53,8 +53,11 @@ function planeAt(
   let before = 0;
   for (const { minDifference: low, maxDifference: high, planes } of segments) {
     if (difference >= low && difference <= high) {
-      const plane = Math.round(((low === high ? 1 : 2) * zMm) / ringSpacingMm + (planes - 1) / 2);
-      return plane >= 0 && plane < planes ? before + plane : undefined;
+      const stepMm = low === high ? ringSpacingMm : ringSpacingMm / 2;
+      const middle = (planes - 1) / 2;
+      // Ends that lie between the rings' centres take a line this far past its segment's last plane.
+      if (Math.abs(zMm) > middle * stepMm + 0.75 * ringSpacingMm) return undefined;
+      return before + clamp(Math.round(zMm / stepMm + middle), 0, planes - 1);
     }
     before += planes;
   }
