@@ -14,12 +14,12 @@ const COMPANIONS = {
   fieldMap: 'Field map',
 };
 
-const useBeside = create<string>(() => 'kSpace');
+const useBeside = create<{ chosen?: string }>(() => ({}));
 
 /** Shows k-space, or another output, next to the image. */
 export function MriTools(): ReactNode {
   const { outputs } = setupOf('mri', useTasks());
-  const wanted = useBeside();
+  const wanted = useBeside().chosen ?? ('fatFraction' in outputs ? 'fatFraction' : 'kSpace');
   const image = useResult('mri')?.id;
   const companion = useDataset(outputs[wanted])?.id;
 
@@ -32,12 +32,12 @@ export function MriTools(): ReactNode {
   return (
     <ChoiceControl
       label="Show beside"
-      help="k-space is shown on a logarithmic scale, with the samples that were not taken black."
+      help="k-space is on a logarithmic scale, and black where it was not sampled."
       options={{ none: 'Nothing', ...Object.fromEntries(offered) }}
       value={companion ? wanted : 'none'}
       onChange={(name) => {
         if (companion) removeLayer(companion);
-        useBeside.setState(name, true);
+        useBeside.setState({ chosen: name });
       }}
     />
   );
