@@ -11,6 +11,9 @@ test('PET is fused on CT where its values are, inside the tumour’s mask', asyn
     dataPath(`registration/sarcoma-ct-pet-mr/${name}.nii.gz`),
   );
   const pet = await openPath(paths[1]);
+  // The hottest voxel of all lies outside the contour.
+  const tumour = await openPath(dataPath('registration/sarcoma-ct-pet-mr/pet-tumour.nii.gz'));
+  pet.data = pet.data.map((value, index) => value * tumour.data[index]);
   let hottest = { value: 0, point: centreOf(pet.grid) };
   eachVoxel(pet, (value, point) => {
     if (value > hottest.value) hottest = { value, point };

@@ -62,7 +62,8 @@ export const whiteMatter: Benchmark = async function* (engine, small) {
 
   for (const [method, params] of [
     ['range', { seed, lower: 84 }],
-    ['adaptive', { seed }],
+    // The preset for what is thin or branching; the default curvature stops at the gyri.
+    ['adaptive', { seed, curvature: 0.1 }],
   ] as const) {
     let job: JobInfo | undefined;
     const seconds = await medianSeconds(engine, async () => {

@@ -111,7 +111,7 @@ export async function offerInputs(ids: string[]): Promise<void> {
   const opened = ids.flatMap((id) => datasetInfo(id) ?? []);
   const task = opened.map(({ kind }) => RECONSTRUCTING[kind]).find(Boolean);
   const method = task && methodsOf(task)[0];
-  if (!method) return;
+  if (!method) return enterTask(useTasks.getState().task);
   // An image that came with it could be meant for any input, so only other kinds are filled in.
   const inputs: Record<string, string> = {};
   for (const [name, wanted] of Object.entries(method.inputs)) {
