@@ -6,7 +6,8 @@ import { testEngine } from '../testing/engine';
 
 const image = phantomVolume(centredGrid([40, 40, 24], [1.5, 1.5, 2]));
 const scan = exactScan(testGeometry({ columns: 32, rows: 24, anglesDeg: angles(6, 60) }));
-const engine = await testEngine({ budgetBytes: 2 ** 30 });
+// In so small a budget, the device's own buffers hardly count.
+const engine = await testEngine({ budgetBytes: 14 << 20 });
 const peakBytes = meterMemory(engine.gpu.device);
 
 const add = (target, data) => target.datasets.add({ name: data.kind, data, notes: [] });
