@@ -131,8 +131,10 @@ export class Job {
       if (!this.cancelled && (await this.drive(gpu, outputs)))
         ending = { state: 'done', progress: 1 };
     } catch (error) {
-      this.failure = error;
-      ending = { state: 'failed', error: messageOf(error) };
+      // A read that fails does not say why, and a GPU error must not be left for the next job.
+      const fault = await gpu.finish().catch((cause: unknown) => cause);
+      this.failure = error instanceof InputError ? error : (fault ?? error);
+      ending = { state: 'failed', error: messageOf(this.failure) };
     }
     gpu.dispose();
     const shortage = await this.host.clearShortage();

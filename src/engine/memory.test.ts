@@ -12,14 +12,39 @@ import { layerOf, volumePictureOf } from '../render/testing/pictures';
 import { testEngine } from '../testing/engine';
 import { ViewSources } from './view-sources';
 
-/** Copies its input through a stage. If `greedy`, it also asks the driver for 256 GiB. */
+const TOO_WIDE = 256;
+
+/** Refuses wide textures as a driver does: with an invalid texture now, and an error later. */
+function refuseWideTextures(device) {
+  const createTexture = device.createTexture.bind(device);
+  const popErrorScope = device.popErrorScope.bind(device);
+  let refusal = null;
+  Object.defineProperties(device, {
+    createTexture: {
+      value(descriptor) {
+        if (descriptor.size[0] < TOO_WIDE) return createTexture(descriptor);
+        refusal = { message: 'out of memory' };
+        return createTexture({ ...descriptor, mipLevelCount: 99 });
+      },
+    },
+    popErrorScope: {
+      value() {
+        const error = refusal;
+        refusal = null;
+        return popErrorScope().then(() => error);
+      },
+    },
+  });
+}
+
+/** Copies its input through a stage. If `greedy`, it also asks for wide textures. */
 const copy = defineMethod({
   id: 'copy',
   title: 'Copy',
   inputs: { image: 'image' },
   params: z.strictObject({ greedy: toggle({ label: 'Greedy', help: '.', initial: false }) }),
   async *run(gpu, { image }, { greedy }, { stages }) {
-    const huge = greedy ? [0, 1].map(() => gpu.texture([2048, 2048, 2048], 'rgba32float')) : [];
+    const huge = greedy ? [0, 1].map(() => gpu.texture([TOO_WIDE, 256, 16])) : [];
     const staged = await stages.get('copy', image, null, async (scope) => {
       const { texture } = createGpuVolume(scope, image.grid);
       gpu.copy(image.texture, texture);
@@ -34,6 +59,7 @@ const copy = defineMethod({
 
 test('a job that runs out of memory fails alone, and leaves the result that it was to replace', async () => {
   const engine = await testEngine({}, [copy]);
+  refuseWideTextures(engine.gpu.device.handle);
   const add = (value) => ({
     image: engine.datasets.add({
       name: 'input',
@@ -46,7 +72,7 @@ test('a job that runs out of memory fails alone, and leaves the result that it w
 
   const request = { method: 'copy', inputs: add(7), outputs };
   await expect(engine.run({ ...request, params: { greedy: true } })).rejects.toThrow(
-    'The GPU ran out of memory when 128 GiB more was needed.',
+    'The GPU ran out of memory when 4 MiB more was needed.',
   );
   expect(await valueOf(outputs)).toBe(3);
   expect(engine.datasets.info(outputs.result).origin.result.complete).toBe(true);
