@@ -28,10 +28,10 @@ const run = async (cwd, program, ...args) =>
   (await promisify(execFile)(program, args, { cwd, env })).stdout;
 
 /** A new project that holds a scan, and the package from `source`. */
-async function installedFrom(source) {
+async function installedFrom(source, ...flags) {
   const scan = await scanFiles(exactScan(testGeometry({ rows: 16 })));
   const project = folderOf({ ...scan, 'package.json': '{}' });
-  await run(project, 'npm', 'install', '--prefer-offline', '--no-audit', source);
+  await run(project, 'npm', 'install', '--prefer-offline', '--no-audit', ...flags, source);
   return project;
 }
 
@@ -78,7 +78,7 @@ test('from a tarball, the commands and the library’s examples work', async ({ 
   const packed = scratchFolder();
   // The build is the one under test, so it is not made again.
   await run('.', 'npm', 'pack', '--ignore-scripts', '--pack-destination', packed);
-  const project = await installedFrom(join(packed, readdirSync(packed)[0]));
+  const project = await installedFrom(join(packed, readdirSync(packed)[0]), '--ignore-scripts');
   await expectCommandsWork(project);
 
   cpSync('examples', project, { recursive: true });

@@ -1,0 +1,7 @@
+// Writes docs/parameters.md from the methods' schemas.
+import { writeFileSync } from 'node:fs';
+import { runnerImport } from 'vite';
+
+const { module } = await runnerImport('./scripts/parameters.ts', { configFile: false });
+
+writeFileSync(module.PATH, await module.parameterReference());
