@@ -14,6 +14,8 @@ struct Params {
   blocks: vec3u,
   // The largest R2*; 0 leaves decay out of the model.
   mostDecay: f32,
+  // Where no echo is stronger, the fraction and the field are only noise.
+  background: f32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -89,8 +91,10 @@ fn fit(@builtin(global_invocation_id) voxel: vec3u) {
     return;
   }
   var signal: Signal;
+  var strongest = 0.0;
   for (var n = 0u; n < ECHOES; n++) {
     signal[n] = echoes[indexIn(shape.size, voxel, n)];
+    strongest = max(strongest, length(signal[n]));
   }
   var rate = vec2f(0, 2 * PI * blockHertz[indexIn(params.blocks, voxel / BLOCK, 0)]);
   for (var iteration = 0; iteration < ITERATIONS; iteration++) {
@@ -103,7 +107,8 @@ fn fit(@builtin(global_invocation_id) voxel: vec3u) {
   let total = length(amounts[0] + amounts[1]);
   // Noise biases the magnitude of the lesser part, so the greater one gives the fraction (Liu and others).
   let fraction = select(1 - water / total, fat / total, fat > water);
-  let values = vec4f(water, fat, clamp(fraction, -0.2, 1.2), rate.y / (2 * PI));
+  let maps = vec2f(clamp(fraction, -0.2, 1.2), rate.y / (2 * PI));
+  let values = vec4f(water, fat, select(vec2f(), maps, strongest > params.background));
   results[indexIn(shape.size, voxel, 0)] = select(vec4f(), values, total > 1e-10);
 }
 

@@ -18,12 +18,7 @@ export async function drawGFactor(
     return [info('There is no g-factor map: it needs evenly spaced Cartesian samples.')];
   }
   const kernel = await gpu.kernel('mri/g_factor', { constants: { ALIASES: product(steps) } });
-  pictures.draw(
-    'gFactor',
-    kernel,
-    { ...encoding.bindings, steps, maps },
-    { window: [0.9, Math.max(1.5, product(steps))] },
-  );
+  pictures.draw('gFactor', kernel, { ...encoding.bindings, steps, maps });
   const folds = steps.filter((step) => step > 1).join(' × ') || 1;
   return [
     info(

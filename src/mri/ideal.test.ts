@@ -43,6 +43,7 @@ test.each([
     expect(Math.abs(meanInBall(fieldMap, centreMm, 12) - hertz)).toBeLessThan(5);
     return Math.abs(meanInBall(fatFraction, centreMm, 12) - 100 * fraction);
   });
+  expect(meanInBall(fatFraction, [-105, -105, 0], 10)).toBe(0);
   expect(Math.max(...errors, Math.abs(meanInBall(fatFraction, [0, 0, 0], 20)))).toBeLessThan(2);
 });
 

@@ -6,7 +6,7 @@ import { info } from '../core/note';
 import { product } from '../core/vec';
 import type { Gpu } from '../gpu/gpu';
 import { defineMethod } from '../method/method';
-import { choice, override, param, toggle } from '../method/params';
+import { choice, override, param, quantity, toggle } from '../method/params';
 import { stepsOf } from '../solvers/solver';
 import { flattened } from './complex';
 import { fatSignal } from './fat-spectrum';
@@ -46,6 +46,15 @@ const schema = z.strictObject({
     help: 'For scanners on which fat gains phase on water. Try it if the two come out swapped.',
     initial: false,
   }),
+  background: quantity({
+    label: 'Background',
+    help: 'The fat fraction and the field are shown as 0 where every echo is weaker than this.',
+    unit: '× RMS',
+    min: 0,
+    max: 1,
+    initial: 0.1,
+    advanced: true,
+  }),
   iterations: iterationsParam(10),
   tikhonov: tikhonovParam({ advanced: true }),
   ...scanParams,
@@ -79,7 +88,7 @@ async function separate(
   slice: Slice,
   echoes: Float32Array[],
   model: EchoModel,
-  decays: boolean,
+  { decays, background }: { decays: boolean; background: number },
 ): Promise<void> {
   const { encoding, pictures, scale } = slice;
   const constants = { BLOCK, ECHOES: echoes.length };
@@ -93,6 +102,7 @@ async function separate(
       model: model.timesS.map((time, n) => [model.fat[2 * n], model.fat[2 * n + 1], time]),
       blocks,
       mostDecay: decays ? MOST_DECAY : 0,
+      background,
     },
     echoes: gpu.buffer(flattened(echoes)),
     blockHertz: gpu.buffer(hertz),
@@ -156,7 +166,7 @@ export const ideal = defineMethod({
         echoes.push(new Float32Array(await own.read(x[0])));
         own.dispose();
       }
-      await separate(scope, slice, echoes, model, decays);
+      await separate(scope, slice, echoes, model, { decays, background: params.background });
       yield { progress: 1 };
     });
   },

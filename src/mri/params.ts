@@ -126,5 +126,7 @@ export const mapParams = {
 
 export type MapParams = z.output<z.ZodObject<typeof mapParams>>;
 
+export const ITERATIONS = { label: 'Iterations', help: 'Steps of the solver.', min: 1, max: 500 };
+
 export const iterationsParam = (initial: number): z.ZodDefault<z.ZodNumber> =>
-  count({ label: 'Iterations', help: 'Steps of the solver.', min: 1, max: 500, initial });
+  count({ ...ITERATIONS, initial });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Gpu } from '../gpu/gpu';
 import { defineMethod } from '../method/method';
-import { quantity } from '../method/params';
+import { quantity, wholeOverride } from '../method/params';
 import { cgls } from '../solvers/cgls';
 import type { LinearOperator } from '../solvers/operator';
 import type { Solver } from '../solvers/solver';
@@ -9,15 +9,12 @@ import { createVector, type Vector } from '../solvers/vector';
 import { drawGFactor } from './g-factor';
 import { iterate } from './iterate';
 import { mriNeed } from './memory-need';
-import {
-  frameParam,
-  iterationsParam,
-  mapParams,
-  rawInputHelp,
-  rawInputs,
-  scanParams,
-} from './params';
+import { frameParam, ITERATIONS, mapParams, rawInputHelp, rawInputs, scanParams } from './params';
 import { eachSlice } from './slices';
+
+const CARTESIAN_ITERATIONS = 20;
+/** Density compensation speeds convergence, and further steps mostly fit the noise. */
+const GRIDDED_ITERATIONS = 10;
 
 export const tikhonovParam = (manner: {
   live?: boolean;
@@ -52,7 +49,10 @@ export const sense = defineMethod({
   inputs: rawInputs,
   inputHelp: rawInputHelp,
   params: z.strictObject({
-    iterations: iterationsParam(20),
+    iterations: wholeOverride({
+      ...ITERATIONS,
+      help: 'Steps of the solver. More removes aliasing, and adds noise.',
+    }),
     tikhonov: tikhonovParam({ live: true }),
     ...scanParams,
     ...mapParams,
@@ -68,7 +68,16 @@ export const sense = defineMethod({
   run: (gpu, inputs, params, context) =>
     eachSlice({ gpu, inputs, params, context }, async function* (scope, slice) {
       const { maps, notes, chosen } = await slice.sensitivities(params);
-      yield { progress: 0, chosen, notes };
+      const usual = slice.acquisition.sampling.cartesian
+        ? CARTESIAN_ITERATIONS
+        : GRIDDED_ITERATIONS;
+      const { iterations = usual } = params;
+      yield {
+        progress: 0,
+        chosen: { ...chosen, iterations },
+        spans: { iterations: [1, 100] },
+        notes,
+      };
       if (context.watched || context.requested('gFactor')) {
         yield { progress: 0, notes: await drawGFactor(scope, slice, maps) };
         // A map from an earlier run must not outlive the pattern that it was made for.
@@ -80,7 +89,7 @@ export const sense = defineMethod({
       yield* iterate(scope, slice, {
         solver,
         x,
-        iterations: params.iterations,
+        iterations,
         watched: context.watched,
       });
     }),

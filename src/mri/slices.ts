@@ -43,7 +43,8 @@ function framesOf({ inputs: { kspace }, params: { frame } }: Run): {
   return { frames: [frame - 1], notes };
 }
 
-const SPECTRUM = { modality: undefined, unit: 'decades' };
+/** Scaled samples lie within about three decades of the darkest. A fixed window keeps gaps alone black. */
+const SPECTRUM = { modality: undefined, unit: 'decades', window: [0, 3.2] } as const;
 
 type Path = ReturnType<typeof resolveTrajectory> | undefined;
 

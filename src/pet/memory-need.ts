@@ -3,7 +3,7 @@ import { voxelCount } from '../core/grid';
 import type { Vec3 } from '../core/vec';
 import type { MemoryNeed } from '../method/memory';
 import { imageGrid } from './field';
-import { defaultSubsets } from './problem';
+import { scheduleOf } from './problem';
 
 /** Beside a sensitivity image for each subset. */
 const [LEAST_IMAGES, USUAL_IMAGES] = [3, 8];
@@ -11,10 +11,10 @@ const [EVENT_BYTES, BIN_BYTES] = [40, 20];
 
 export function emissionNeed(
   data: Emission,
-  params: { voxel?: number; size?: Vec3; subsets?: number },
+  params: { voxel?: number; size?: Vec3; subsets?: number; timeOfFlight: boolean },
 ): MemoryNeed {
   const { grid } = imageGrid(data, params);
-  const { subsets = defaultSubsets(data, grid) } = params;
+  const { subsets } = scheduleOf(data, grid, params);
   const imageBytes = 4 * voxelCount(grid);
   const dataBytes =
     data.form === 'events' ? EVENT_BYTES * eventCount(data) : BIN_BYTES * data.counts.length;

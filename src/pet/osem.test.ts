@@ -43,11 +43,7 @@ test.each([
 });
 
 test.each([
-  [
-    'a sinogram with randoms and scatter',
-    { randomShare: 20, scatterShare: 30 },
-    { iterations: 4, subsets: 8 },
-  ],
+  ['a sinogram with randoms and scatter', { randomShare: 20, scatterShare: 30 }, {}],
   ['a time-of-flight sinogram', { timing: 900, randomShare: 20 }, {}],
   ['SPECT views with scatter', { scanner: 'spect', scatterShare: 20 }, { subsets: 7 }],
 ])(
@@ -79,7 +75,7 @@ test.each([{}, { scanner: 'list', timing: 300 }, { scanner: 'spect' }])(
       volumeOf(SLICE, () => 1),
     );
     for (const size of [undefined, [1, 1, 1]]) {
-      const { job } = await osem({ data }, { size, subsets: 1, resolution: 5 });
+      const { job } = await osem({ data }, { size, iterations: 2, subsets: 1, resolution: 5 });
       expect(job.report.trueCounts / job.report.counts).toBeCloseTo(1, 2);
     }
   },
@@ -87,7 +83,7 @@ test.each([{}, { scanner: 'list', timing: 300 }, { scanner: 'spect' }])(
 
 test('without attenuation correction the middle is too faint', async () => {
   const [middle, , rim] = ringMeans(
-    (await osem({ data: sinogram.data }, { correctAttenuation: false })).image,
+    (await osem({ data: sinogram.data }, { correctAttenuation: false, iterations: 3 })).image,
     1,
   );
   expect(middle / rim).toBeLessThan(0.8);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineMethod } from '../method/method';
-import { count, override, param, quantity } from '../method/params';
+import { count, override, quantity, wholeOverride } from '../method/params';
 import { emissionNeed } from './memory-need';
 import { modelParams } from './params';
 import { reconstruct } from './reconstruct';
@@ -25,24 +25,19 @@ const common = {
   },
 } as const;
 
-const iterations = (initial: number): z.ZodDefault<z.ZodNumber> =>
-  count({
-    label: 'Iterations',
-    help: 'Passes over all the data. More raises contrast, and noise with it.',
-    min: 1,
-    max: 500,
-    logarithmic: true,
-    initial,
-  });
+const ITERATIONS = {
+  label: 'Iterations',
+  help: 'Passes over all the data. More raises contrast, and noise with it.',
+  min: 1,
+  max: 500,
+  logarithmic: true,
+};
 
-const subsetRange = { min: 1, max: 64 };
-
-const subsets = param(z.int().min(subsetRange.min).max(subsetRange.max).optional(), {
-  type: 'number',
-  integer: true,
+const subsets = wholeOverride({
   label: 'Subsets',
   help: 'Updates in each pass. By default as many as leave each one enough data.',
-  ...subsetRange,
+  min: 1,
+  max: 64,
 });
 
 const postFilter = {
@@ -81,7 +76,7 @@ export const osem = defineMethod({
   title: 'OSEM',
   summary: 'Expectation maximisation on a part of the data at a time: the clinical standard.',
   params: z.strictObject({
-    iterations: iterations(3),
+    iterations: wholeOverride(ITERATIONS),
     subsets,
     postFilter: override(postFilter),
     ...priorParams,
@@ -103,7 +98,7 @@ export const mlem = defineMethod({
   summary:
     'All the data in every update: slow, but it keeps the counts and always raises the likelihood.',
   params: z.strictObject({
-    iterations: iterations(20),
+    iterations: count({ ...ITERATIONS, initial: 20 }),
     postFilter: quantity({ ...postFilter, initial: 0 }),
     ...priorParams,
     ...modelParams,

@@ -17,7 +17,9 @@ export interface EmissionInputs extends Corrections {
   sensitivity?: GpuVolume;
 }
 
-const MAX_DEFAULT_SUBSETS = 12;
+/** Time of flight converges in fewer updates, and more subsets would only add their noise. */
+const TIMED = { updates: 6, mostSubsets: 5 };
+const UNTIMED = { updates: 24, mostSubsets: 12 };
 const VIEWS_A_SUBSET = 8;
 
 /** A voxel that no event of a subset crosses goes to zero for good, so each should meet many. */
@@ -34,12 +36,25 @@ export function countsOf(data: Emission): number {
   return data.counts.reduce((sum, count) => (count > 0 && count < Infinity ? sum + count : sum), 0);
 }
 
-export function defaultSubsets(data: Emission, grid: Grid): number {
+function isTimed(data: Emission, timeOfFlight: boolean): boolean {
+  const flight =
+    data.form === 'events' ? data.windowMm : data.form === 'sinogram' && data.geometry.flight;
+  return timeOfFlight && !!flight;
+}
+
+/** The subsets and passes that were asked for, or enough to bring a large, even region to its level. */
+export function scheduleOf(
+  data: Emission,
+  grid: Grid,
+  asked: { subsets?: number; iterations?: number; timeOfFlight: boolean },
+): { subsets: number; iterations: number } {
+  const { updates, mostSubsets } = isTimed(data, asked.timeOfFlight) ? TIMED : UNTIMED;
   const field = fieldOf(data);
   const crossings = (itemsOf(data) * field.radiusMm * grid.spacingMm[0] ** 2) / volumeOf(field);
-  const subsets =
+  const filled =
     data.form === 'events' ? crossings / CROSSINGS_A_SUBSET : itemsOf(data) / VIEWS_A_SUBSET;
-  return clamp(Math.floor(subsets), 1, MAX_DEFAULT_SUBSETS);
+  const subsets = asked.subsets ?? clamp(Math.floor(filled), 1, mostSubsets);
+  return { subsets, iterations: asked.iterations ?? clamp(Math.ceil(updates / subsets), 3, 10) };
 }
 
 /** Any emission data, with its corrections, as the one problem that the EM solver takes. */

@@ -9,15 +9,15 @@ import { createGpuVolume } from '../gpu/volume';
 import type { Context, Step } from '../method/method';
 import { createAlgebra, createScalar, readScalar } from '../solvers/algebra';
 import { em, type PoissonProblem, type Prior } from '../solvers/em';
-import { stepsOf, type Solver } from '../solvers/solver';
+import { stepsOf } from '../solvers/solver';
 import type { Vector } from '../solvers/vector';
 import { fieldOf, gridInWorld, imageGrid, volumeOf } from './field';
 import { keptModel, type Kept } from './kept-model';
 import type { ModelParams } from './params';
-import { defaultSubsets, itemsOf, type EmissionInputs } from './problem';
+import { itemsOf, scheduleOf, type EmissionInputs } from './problem';
 
 export interface ReconstructionParams extends ModelParams {
-  iterations: number;
+  iterations?: number;
   subsets?: number;
   postFilter?: number;
   prior: number;
@@ -44,15 +44,14 @@ function defaultFilterMm({ data }: EmissionInputs, { counts, setup }: Kept): num
 }
 
 function* solving(
-  gpu: Gpu,
   kept: Kept,
-  solver: Solver,
+  steps: Iterable<Step>,
   params: () => ReconstructionParams,
 ): Generator<Step> {
   const key = solutionKey(params());
   const curve: Step[] = [];
   let steered = false;
-  for (const step of stepsOf(gpu, solver, params().iterations)) {
+  for (const step of steps) {
     if (step.metrics) curve.push(step);
     steered ||= solutionKey(params()) !== key;
     yield step;
@@ -72,7 +71,7 @@ export async function* reconstruct(
 ): AsyncGenerator<Step, void, void> {
   const { data } = inputs;
   const { grid, notes } = imageGrid(data, params);
-  const subsets = params.subsets ?? defaultSubsets(data, grid);
+  const { subsets, iterations } = scheduleOf(data, grid, params);
   if (subsets > itemsOf(data)) {
     throw new InputError(
       `${subsets} subsets are more than the data's ${itemsOf(data)} views or events.`,
@@ -102,7 +101,8 @@ export async function* reconstruct(
       gamma: context.params().edge,
       spacing: grid.spacingMm,
     });
-    steps = solving(gpu, kept, await em(gpu, problem, x, prior), context.params);
+    const solver = await em(gpu, problem, x, prior);
+    steps = solving(kept, stepsOf(gpu, solver, iterations), context.params);
   }
   if (context.watched) show();
   yield* kept.facts;
@@ -114,13 +114,18 @@ export async function* reconstruct(
     progress: 0,
     notes: params.postFilter === undefined ? [...notes, filtering] : notes,
     chosen: {
+      iterations,
       subsets,
       voxel: grid.spacingMm[0],
       size: grid.size,
       centre: centreMm,
       postFilter: params.postFilter ?? filterMm,
     },
-    spans: { voxel: [fieldOf(data).pixelMm / 2, fieldOf(data).pixelMm * 6] },
+    spans: {
+      iterations: [1, 50],
+      subsets: [1, Math.min(32, itemsOf(data))],
+      voxel: [fieldOf(data).pixelMm / 2, fieldOf(data).pixelMm * 6],
+    },
   };
   for (const step of steps) {
     if (context.watched && !kept.solved) show();

@@ -19,7 +19,9 @@ const useBeside = create<{ chosen?: string }>(() => ({}));
 /** Shows k-space, or another output, next to the image. */
 export function MriTools(): ReactNode {
   const { outputs } = setupOf('mri', useTasks());
-  const wanted = useBeside().chosen ?? ('fatFraction' in outputs ? 'fatFraction' : 'kSpace');
+  const { chosen = '' } = useBeside();
+  const usual = 'fatFraction' in outputs ? 'fatFraction' : 'kSpace';
+  const wanted = chosen === 'none' || chosen in outputs ? chosen : usual;
   const image = useResult('mri')?.id;
   const companion = useDataset(outputs[wanted])?.id;
 
