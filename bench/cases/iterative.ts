@@ -30,7 +30,7 @@ export const keck: Benchmark = async function* (engine, small) {
   // An iteration is timed as the difference between a long run and a run of one.
   for (const { name, method, params, iterations, peer } of CASES) {
     const one = await medianSeconds(engine, () => run(method, { ...params, iterations: 1 }), 3);
-    const many = await run(method, { ...params, iterations });
+    const many = await medianSeconds(engine, () => run(method, { ...params, iterations }), 3);
     yield {
       name: `keck iteration, ${name}`,
       seconds: (many - one) / (iterations - 1),

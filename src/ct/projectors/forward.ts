@@ -5,7 +5,7 @@ import type { DeviceTexture } from '../../gpu/resources';
 import { quantity } from '../../method/params';
 import { rayFlags, rayGroup, type Rays } from './rays';
 
-/** The rays of a column cross each plane along one line, which the texture cache holds well. */
+/** Where there is a row for each slice, the rays of a column sample neighbouring texels of a plane. */
 const NARROW_GROUP = { GROUP_COLUMNS: 2, GROUP_ROWS: 32 };
 
 /** Copies of a volume that the texture unit samples twice as fast, at a step of one voxel. */
@@ -61,9 +61,11 @@ export async function createForwardProjector(
   { matched = false, step = 1, planes }: ForwardOptions = {},
 ): Promise<ForwardProjector> {
   const { columns, rows } = geometry;
+  const slices = planes?.textures.planesOfX.size[1] ?? Infinity;
+  const dense = rows >= Math.max(slices, NARROW_GROUP.GROUP_ROWS);
   const kernel = await gpu.kernel('ct/projectors/forward', {
     flags: { ...rayFlags(geometry), MATCHED: matched, PLANES: !!planes },
-    constants: planes && rows >= NARROW_GROUP.GROUP_ROWS ? NARROW_GROUP : rayGroup(geometry),
+    constants: dense ? NARROW_GROUP : rayGroup(geometry),
   });
   return (volume, rays, lines, firstLayer = 0) => {
     const bindings = { ...planes?.textures, params: { firstLayer, step }, rays, volume, lines };
