@@ -140,9 +140,10 @@ fn stepped(s: Stencil) -> f32 {
   }
 
   // Across a sheet one voxel thick the central difference vanishes, and the one-sided one is used.
-  let across = (side * here - nearest) / params.spacingMm;
-  let least = across * select(vec3f(0.5), vec3f(1), backward * forward < vec3f(0));
-  let slope = length(max(abs(central), select(vec3f(0), least, crossed)));
+  // The two are not added: at the rim of a sheet in a thick slice, that would pull the contour in.
+  let sheet = crossed & (backward * forward < vec3f(0));
+  let across = select(vec3f(0), (side * here - nearest) / params.spacingMm, sheet);
+  let slope = max(length(central), max(across.x, max(across.y, across.z)));
   return mix(here, here / max(slope, 1e-6), RELAXATION) + params.timeStepMm * rate;
 }
 

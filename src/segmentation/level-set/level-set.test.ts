@@ -54,6 +54,14 @@ describe.each([
   });
 });
 
+test('a ball thinner than a slice is not held back', async () => {
+  const grid = centredGrid([41, 41, 7], [0.5, 0.5, 4]);
+  const forces = { speed: { axis: AXIS, at: () => 0.7 }, curvatureMm: 0.37 };
+  const { volume } = await evolveBall(grid, 2, forces, ({ timeMm }) => timeMm < 8);
+  // dr/dt = 0.7 - 0.74 / r gives 6 mm, and the grid is coarse.
+  expect(Math.cbrt((0.75 * volume) / Math.PI)).toBeGreaterThan(4.8);
+});
+
 test('the tiled solver gives the mask of a dense one in float64', async () => {
   const grid = centredGrid([27, 19, 11], [1, 1.1, 1.6]);
   const noise = noiseSource();

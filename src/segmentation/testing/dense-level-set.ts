@@ -51,10 +51,8 @@ export function denseLevelSet(image, { speed, curvatureMm, radiusMm, timeStepMm,
     const s = Math.sign(f);
     const upwind = Math.hypot(...AXES.map((i) => Math.max(s * backward[i], -s * forward[i], 0)));
     const across = (i) =>
-      ((side * here - nearest[i]) / h[i]) * (forward[i] * backward[i] < 0 ? 1 : 0.5);
-    const slope = Math.hypot(
-      ...AXES.map((i) => Math.max(Math.abs(g[i]), nearest[i] < 0 ? across(i) : 0)),
-    );
+      nearest[i] < 0 && forward[i] * backward[i] < 0 ? (side * here - nearest[i]) / h[i] : 0;
+    const slope = Math.max(Math.hypot(...g), ...AXES.map(across));
     return 0.7 * here + (0.3 * here) / slope + timeStepMm * (curvatureMm * bending - f * upwind);
   }
 
