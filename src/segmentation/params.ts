@@ -9,7 +9,7 @@ const points = (): z.ZodOptional<
 export const seed = param(points(), {
   type: 'points',
   label: 'Seeds',
-  help: 'Points well inside the object, in LPS.',
+  help: 'Points well inside the object, in LPS. In the views, a click on one removes it.',
   unit: 'mm',
 });
 

@@ -85,7 +85,9 @@ function closingNotes(forces: FittedForces, census: Census, converged: boolean):
     info(`The contour grew ${forces.speed.description}, with a curvature weight of ${weight} mm.`),
   ];
   if (census.volume === 0) {
-    notes.push(warning('The contour vanished: it started where the speed is negative.'));
+    notes.push(
+      warning('The contour vanished. Put the seed deeper in the object, or widen the range.'),
+    );
   }
   if (!converged) notes.push(warning('The contour was still moving at the iteration limit.'));
   return notes;

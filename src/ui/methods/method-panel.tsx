@@ -71,6 +71,7 @@ export function MethodPanel({ task, live, children }: MethodPanelProps): ReactNo
   );
 
   const result = useResult(task);
+  const notes = (isActive(job) && job?.notes.length ? job.notes : result?.notes) ?? [];
 
   const control = (param: Param): ReactNode => (
     <ParamControl
@@ -110,6 +111,7 @@ export function MethodPanel({ task, live, children }: MethodPanelProps): ReactNo
         onChange={(id) => setMethod(task, id)}
       />
       <JobControls task={task} job={job} />
+      <Notes notes={notes.filter(({ level }) => level === 'warning')} />
       <TuningBar task={task} />
       {live}
       {Object.entries(setup.report?.metrics ?? {}).map(([name, points]) => (
@@ -127,7 +129,7 @@ export function MethodPanel({ task, live, children }: MethodPanelProps): ReactNo
         </details>
       )}
       {children}
-      <Notes notes={(isActive(job) && job?.notes.length ? job.notes : result?.notes) ?? []} />
+      <Notes notes={notes.filter(({ level }) => level !== 'warning')} />
       <TuningSections task={task} />
     </>
   );

@@ -3,7 +3,7 @@ import { Button } from 'react-aria-components';
 import { NumberControl } from '../controls/number-control';
 import { engine, useDataset, useEngine } from '../state/engine';
 import { activateTool, registerOverlay, registerTool, useTools } from '../viewer/tools';
-import { addOverlay, removeLayer, useScene } from '../viewer/view-state';
+import { addOverlay, removeLayer, showImage, useScene } from '../viewer/view-state';
 import { discardContour, followMethod, followShownImage, useSetup } from './contour';
 import { continueContour, currentLabel, inTurn, targetIn, useBrush } from './label-state';
 import { SegmentOverlay } from './overlay';
@@ -15,6 +15,12 @@ import { ToolButtons } from './tool-buttons';
 function attachToViewer(): () => void {
   Object.values(TOOLS).forEach(registerTool);
   activateTool(TOOLS.Seed.id);
+  // A comparison, as registration leaves one, would hide what is being segmented.
+  const {
+    layers: [base],
+    blend,
+  } = useScene.getState();
+  if (base && blend !== 'fusion') showImage(base.dataset);
   followShownImage();
   const undoings = [
     registerOverlay('segment', SegmentOverlay),

@@ -14,7 +14,7 @@ const SEED_REACH_PIXELS = 8;
 const seedTool: Tool = {
   id: 'seed',
   cursor: 'crosshair',
-  hint: 'Click inside the object to grow it. Click a seed to remove it.',
+  hint: 'Click inside the object to grow it.',
   down({ pointMm, mmPerPixel }) {
     const grid = datasetInfo(inputOf('image'))?.image?.grid;
     const index = grid && applyToPoint(worldToIndex(grid), pointMm);

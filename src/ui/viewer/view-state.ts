@@ -124,12 +124,17 @@ function replaceImages(images: Layer[], changes: Partial<Scene> = {}): void {
   });
 }
 
-/** Shows an image in place of those on show. A label map is laid over the image that it lies in. */
+/**
+ * Shows an image in place of those on show, but keeps what is fused onto it. A label map is laid over
+ * the image that it lies in.
+ */
 export function showImage(dataset: string): void {
   const header = headerOf({ dataset });
-  const [base] = useScene.getState().layers;
+  const { layers, blend } = useScene.getState();
+  const [base] = layers;
   if (!header) return;
-  if (base?.dataset === dataset) return useScene.setState({ scan: undefined });
+  if (base?.dataset === dataset && blend === 'fusion')
+    return useScene.setState({ scan: undefined });
   const below = headerOf(base)?.grid;
   if (isLabels(layerFor(dataset, 'overlay')) && below && overlaps(below, header.grid))
     addOverlay(dataset);
