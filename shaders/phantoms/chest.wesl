@@ -69,7 +69,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   let p = vec4f(vec3f(id), 1) * params.toWorld;
-  let u = breath(p);
+  // A single slice keeps its anatomy: nothing moves across it.
+  let u = select(vec3f(0), breath(p), textureDimensions(motion) > vec3u(1));
   textureStore(motion, id, vec4f(u, 0));
   textureStore(inhaled, id, vec4f(hounsfield(p + u, -860) + NOISE_HU * voxelNoise(id, 1)));
   textureStore(exhaled, id, vec4f(hounsfield(p, -790) + NOISE_HU * voxelNoise(id, 2)));

@@ -10,6 +10,7 @@ export const filterParams = {
       cosine: 'Cosine',
       hamming: 'Hamming',
       hann: 'Hann',
+      none: 'None (plain backprojection)',
     },
     initial: 'ram-lak',
   }),
@@ -33,7 +34,7 @@ const WINDOWS = {
 } satisfies Record<string, (f: number) => number>;
 
 export interface FilterShape {
-  filter: keyof typeof WINDOWS;
+  filter: keyof typeof WINDOWS | 'none';
   /** As a share of the Nyquist frequency. */
   cutoff: number;
 }
@@ -43,8 +44,13 @@ export interface FilterShape {
  *
  * The ramp is the transform of its band-limited kernel, h[0] = 1/4 and h[n] = -1/(πn)² for odd n.
  * Sampling |f| itself would leave no gain at zero frequency, and shift every value in the image.
+ * With no filter, a voxel is the mean of its line integrals over the width of the `columns`.
  */
-export function filterResponse(length: number, { filter, cutoff }: FilterShape): Float64Array {
+export function filterResponse(
+  length: number,
+  { filter, cutoff }: FilterShape,
+  columns: number,
+): Float64Array {
   const half = length / 2;
   const cosines = new Float64Array(length).map((_, i) => Math.cos((2 * Math.PI * i) / length));
   const response = new Float64Array(length);
@@ -55,7 +61,8 @@ export function filterResponse(length: number, { filter, cutoff }: FilterShape):
       turn += 2 * k;
       if (turn >= length) turn -= length;
     }
-    response[k] = response[(length - k) % length] = ramp * WINDOWS[filter](k / (cutoff * half));
+    response[k] = response[(length - k) % length] =
+      filter === 'none' ? 1 / (Math.PI * columns) : ramp * WINDOWS[filter](k / (cutoff * half));
   }
   return response;
 }

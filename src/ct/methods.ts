@@ -1,4 +1,5 @@
 import type { Method } from '../method/method';
+import { directFourier } from './direct-fourier';
 import { fdk } from './fdk';
 import { wfbp } from './helical/wfbp';
 import { art } from './iterative/art';
@@ -18,5 +19,6 @@ export const ctMethods: readonly Method[] = [
   convex,
   art,
   wfbp,
+  directFourier,
   simulate,
 ];

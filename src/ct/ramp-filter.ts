@@ -57,7 +57,7 @@ export async function createRampFilter(
 
   // The filter acts on lengths at the axis, where a pixel is smaller by the magnification.
   const gain = magnificationOf(geometry) / pixelPitch[0] / length;
-  const response = filterResponse(length, shape);
+  const response = filterResponse(length, shape, columns);
   const byPhase = new Float32Array(length).map(
     (_, i) => gain * response[phases * (i % points) + Math.floor(i / points)],
   );

@@ -1,3 +1,5 @@
+import { ctSliceSamples } from './ct-slices';
+import { discStack } from './disc-stack';
 import { scanEllipsoids } from './ellipsoids';
 import { HEAD, headScanGeometry } from './head';
 import type { Sample } from './sample';
@@ -26,4 +28,6 @@ export const ctSamples: readonly Sample[] = [
       return [{ name: 'Sparse head scan', data, notes: [] }];
     },
   },
+  ...ctSliceSamples,
+  discStack,
 ];

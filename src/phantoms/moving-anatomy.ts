@@ -6,10 +6,11 @@ import { createGpuVolume, type GpuVolume } from '../gpu/volume';
 import { typicalVoxelMm, VECTORS } from '../registration/geometry';
 import { rotation, translation } from '../registration/linear/motions';
 
+/** A single slice is as thick as its pixels are wide. */
 const gridOver = (extentMm: Vec3, size: Vec3): Grid =>
   centredGrid(
     size,
-    vec3((axis) => extentMm[axis] / size[axis]),
+    vec3((axis) => (size[axis] > 1 ? extentMm[axis] / size[axis] : extentMm[0] / size[0])),
   );
 
 /** CT of a chest breathed in (fixed) and out (moving), with the true field from one to the other. */

@@ -71,4 +71,16 @@ export const petSamples: readonly Sample[] = [
         { counts: 5 },
       ),
   },
+  {
+    id: 'nema-slice',
+    title: 'PET phantom slice',
+    summary: 'The activity and the CT of one slice, to simulate counts from.',
+    async make() {
+      const { activity, ct } = nemaPhantom(4, 4);
+      return [
+        { name: 'NEMA activity', data: activity, notes: [] },
+        { name: 'NEMA CT', data: ct, notes: [] },
+      ];
+    },
+  },
 ];

@@ -61,19 +61,26 @@ async function radiographsOf(gpu: Gpu, chest: GpuVolume, side: number): Promise<
 
 const chestSize = (gpu: Gpu): Vec3 => (gpu.device.info.software ? [56, 56, 36] : [256, 256, 128]);
 
+const chestPair = (gpu: Gpu, size: Vec3, landmarksMm: Vec3[]): Promise<Opened[]> =>
+  gpu.withScope(async (scope) => {
+    const chest = await breathingChest(scope, size);
+    const motion = await downloadStage(scope, fieldStage(chest.field));
+    const names = ['Chest, breathed in', 'Chest, breathed out', 'Chest landmarks'];
+    return pairWithLandmarks(scope, names, chest, motion, landmarksMm);
+  });
+
 export const registrationSamples: readonly Sample[] = [
   {
     id: 'breathing-chest',
     title: 'Breathing chest',
     summary: 'CT breathed in and out, with landmarks that follow the true motion.',
-    make: (gpu) =>
-      gpu.withScope(async (scope) => {
-        const chest = await breathingChest(scope, chestSize(gpu));
-        const motion = await downloadStage(scope, fieldStage(chest.field));
-        const names = ['Chest, breathed in', 'Chest, breathed out', 'Chest landmarks'];
-        const landmarks = pointsAt([75, 100], [-25, 0, 35], [-45, 0, 45]);
-        return pairWithLandmarks(scope, names, chest, motion, landmarks);
-      }),
+    make: (gpu) => chestPair(gpu, chestSize(gpu), pointsAt([75, 100], [-25, 0, 35], [-45, 0, 45])),
+  },
+  {
+    id: 'chest-slice',
+    title: 'Chest slice',
+    summary: 'One coronal slice breathed in and out: quick with every method.',
+    make: (gpu) => chestPair(gpu, [176, 1, 144], pointsAt([60, 80, 100], [0], [-45, 0, 45, 80])),
   },
   {
     id: 'two-contrast-head',

@@ -28,10 +28,14 @@ const PARTS: readonly Part[] = [
 const FIELD_MM: Vec3 = [320, 240, 160];
 const NOISE_HU = 12;
 
-function abdomen(voxelMm: number): Opened[] {
+/** A plane that cuts the vein off its middle, where it is narrow. */
+const SLICE_Z_MM = 19;
+
+function abdomen(voxelMm: number, oneSlice = false): Opened[] {
   const grid = centredGrid(
-    vec3((axis) => FIELD_MM[axis] / voxelMm),
+    vec3((axis) => (oneSlice && axis === 2 ? 1 : FIELD_MM[axis] / voxelMm)),
     [voxelMm, voxelMm, voxelMm],
+    [0, 0, oneSlice ? SLICE_Z_MM : 0],
   );
   const values = new Int16Array(voxelCount(grid));
   const truth = new Uint8Array(values.length);
@@ -71,5 +75,11 @@ export const segmentationSamples: readonly Sample[] = [
     title: 'Abdomen phantom',
     summary: 'A noisy CT with organs to segment, a vein to leak through, and their true labels.',
     make: async (gpu) => abdomen(gpu.device.info.software ? 4 : 2),
+  },
+  {
+    id: 'abdomen-slice',
+    title: 'Abdomen slice',
+    summary: 'One slice through the liver, the spleen and the vein that joins them.',
+    make: async () => abdomen(1.6, true),
   },
 ];

@@ -39,6 +39,7 @@ const MOST_RADIOGRAPHS = 2;
 /** The methods that follow the samples' motion. */
 const SAMPLE_METHODS: Record<string, string> = {
   'breathing-chest': 'demons',
+  'chest-slice': 'demons',
   'two-contrast-head': 'rigid',
 };
 
