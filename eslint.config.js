@@ -23,9 +23,10 @@ const layers = {
   quality: ['core', 'gpu'],
   render: ['core', 'gpu'],
   engine: belowEngine,
-  ui: [...belowEngine, 'engine'],
   library: [...belowEngine, 'engine'],
   cli: [...belowEngine, 'engine', 'library'],
+  lessons: ['core', 'render', 'engine'],
+  ui: [...belowEngine, 'engine', 'lessons'],
 };
 
 /** Packages that only some folders may import. */

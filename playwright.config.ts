@@ -29,6 +29,7 @@ export default defineConfig({
   projects: [
     { name: 'generated', testIgnore: '**/*.data.spec.ts' },
     { name: 'data', testMatch: '**/*.data.spec.ts' },
+    { name: 'thumbnails', testDir: 'scripts' },
   ],
   webServer: { command: `node dist/cli/tomolux.js serve --port ${port}`, port },
 });

@@ -28,7 +28,8 @@ const TASKS: readonly {
   { task: 'segment', title: 'Segment', Top: ContourTools, Tools: LabelTools },
 ];
 
-export function TaskTabs(): ReactNode {
+/** `plain` leaves out `Live` and `Tools`, which choose what the viewer shows. */
+export function TaskTabs({ plain }: { plain: boolean }): ReactNode {
   const selected = useTasks((state) => state.task);
   const tasks = TASKS.filter(({ task }) => methodsOf(task).length > 0);
   return (
@@ -43,8 +44,8 @@ export function TaskTabs(): ReactNode {
       {tasks.map(({ task, Top, Live, Tools }) => (
         <TabPanel key={task} id={task}>
           {Top && <Top />}
-          <MethodPanel task={task} live={Live && <Live />}>
-            {Tools && <Tools />}
+          <MethodPanel task={task} live={!plain && Live && <Live />}>
+            {!plain && Tools && <Tools />}
           </MethodPanel>
         </TabPanel>
       ))}

@@ -2,6 +2,7 @@ import { proxy } from 'comlink';
 import { create } from 'zustand';
 import type { Given } from '../../engine/decode.worker';
 import type { Answer, Ask, Question } from '../../io/question';
+import { leaveAnyLesson } from '../lessons/lesson-state';
 import { offerInputs } from '../methods/task-state';
 import { offerPair } from '../registration/registration-state';
 import { openOwnFile } from '../workspace/own-files';
@@ -36,6 +37,7 @@ export function openWith(
       const ids = await load();
       await refreshEngineState();
       if (ids.length === 0 || own !== openings) return;
+      await leaveAnyLesson();
       select(ids[0]);
       if (!offerPair(ids)) await offerInputs(ids);
     } finally {

@@ -11,7 +11,7 @@ import { useScene } from './view-state';
 import { VolumeView } from './volume-view';
 import './viewer.css';
 
-function ImageViews(): ReactNode {
+function ImageViews({ children }: { children?: ReactNode }): ReactNode {
   const { layers, blend } = useScene();
   // The views depend on the base image's grid, which a rerun may replace.
   useDataset(layers[0]?.dataset);
@@ -32,18 +32,20 @@ function ImageViews(): ReactNode {
           </Cell>
         )),
       )}
+      {children}
     </div>
   );
 }
 
-export function Viewer(): ReactNode {
+/** `children` are further cells, beside the views of the images. */
+export function Viewer({ children }: { children?: ReactNode }): ReactNode {
   const scan = useScene((scene) => scene.scan);
   const tool = useTools((tools) => tools.active);
   return (
     <div className="viewer" data-tool={tool}>
       <Toolbar />
       <div className="reduced-notice">{!scan && <ReducedNotice />}</div>
-      {scan ? <ScanViews scan={scan} /> : <ImageViews />}
+      {scan ? <ScanViews scan={scan} /> : <ImageViews>{children}</ImageViews>}
     </div>
   );
 }

@@ -1,0 +1,165 @@
+import { LESSONS } from '../src/lessons/lessons';
+import { readLink } from '../src/lessons/link';
+import { volumeOf } from '../src/testing/volumes';
+import { centredGrid } from '../src/core/grid';
+import { writeMetaImage } from '../src/io/formats/metaimage';
+import { lessonPanel, settled } from './lessons';
+import {
+  activity,
+  button,
+  expect,
+  folderOf,
+  fromMenu,
+  pick,
+  picture,
+  test,
+  view,
+  visitEmpty,
+} from './workbench';
+
+// Drawing is much of the cost on a software GPU.
+test.use({ viewport: { width: 1000, height: 480 } });
+
+/** The numbers of the step's table, row by row. */
+async function figures(page) {
+  const table = lessonPanel(page).getByRole('table');
+  await expect(table).not.toContainText('–');
+  const rows = await table.locator('tbody tr').allInnerTexts();
+  return rows.map((row) => row.split('\t').slice(1).map(Number));
+}
+
+async function type(scope, name, value) {
+  const box = scope.getByRole('textbox', { name, exact: true });
+  await box.fill(String(value));
+  await box.press('Enter');
+}
+
+const follow = (page, address) => page.evaluate((to) => location.assign(to), address);
+
+/** To the millimetre. */
+async function cameraOf(page) {
+  const matrix = await view(page, 'Axial').getAttribute('data-view-to-world');
+  return matrix.split(',').map((entry) => Math.round(Number(entry)) + 0);
+}
+
+async function linkOf(page) {
+  await button(page, 'Link').click();
+  const address = await page.getByRole('textbox', { name: 'Link' }).inputValue();
+  await button(page, 'Close').click();
+  return address;
+}
+
+/** What the text of a step says of its table. */
+const CLAIMS = {
+  'Noise comes from counting': ([[quarter], [full]]) => expect(quarter / full).toBeCloseTo(2, 0),
+  'Smoothing has a price': ([smooth, sharp]) =>
+    smooth.forEach((figure, at) => expect(figure).toBeLessThan(sharp[at] / 2)),
+  'Four ways to take a pass': ([[art], [sart], [subsets], [sirt]]) => {
+    expect(Math.max(art, sart)).toBeLessThan(subsets);
+    expect(subsets).toBeLessThan(sirt);
+  },
+  'Knowing when to stop': ([[late], [early]]) => expect(late).toBeGreaterThan(early),
+  'Total variation': ([[tv], [plain]]) => expect(tv).toBeLessThan(plain),
+  Demons: ([[errorMm]]) => expect(errorMm).toBeLessThan(1.5),
+  Folding: ([[, leastJacobian]]) => expect(leastJacobian).toBeLessThan(0),
+};
+
+test('every lesson is stepped through, from the gallery to the end', async ({ page }) => {
+  test.setTimeout(900_000);
+  await visitEmpty(page);
+  await fromMenu(page, 'Lessons', /^1\. /);
+  const steps = LESSONS.flatMap((lesson) => lesson.steps);
+  expect(steps.map(({ title }) => title)).toEqual(expect.arrayContaining(Object.keys(CLAIMS)));
+  for (const { title, panels } of steps) {
+    await test.step(title, async () => {
+      await settled(page, title);
+      await expect(page.getByRole('alert')).toHaveCount(0);
+      await expect(page.locator('.panel-title')).toHaveText(panels.map((panel) => panel.title));
+      await expect.poll(() => blankPanels(page, panels.length)).toEqual([]);
+      await CLAIMS[title]?.(await figures(page));
+      await page.getByRole('button', { name: /^(Next|Next lesson|Finish)$/ }).click();
+    });
+  }
+  await expect(lessonPanel(page)).toHaveCount(0);
+  await expect(page.locator('.data-list li')).toHaveCount(0);
+});
+
+/** The panels whose middle parts are of one grey. */
+async function blankPanels(page, count) {
+  const { grey } = await picture(page.locator('.views'));
+  const [columns, rows] = [Math.min(2, count), Math.ceil(count / 2)];
+  const places = Array.from({ length: 400 }, (_, at) => [0.25 + (at % 20) / 40, 0.3 + at / 1000]);
+  return [...Array(count).keys()].filter((panel) => {
+    const greys = places.map(([x, y]) =>
+      grey(((panel % 2) + x) / columns, ((panel >> 1) + y) / rows),
+    );
+    return Math.max(...greys) - Math.min(...greys) < 20;
+  });
+}
+
+test('links hold a lesson or a sample, and leave the reader’s own work alone', async ({ page }) => {
+  const own = writeMetaImage(volumeOf(centredGrid([24, 24, 1], [1, 1, 1]), ([x]) => x));
+  const folder = folderOf({ 'private.mha': new Uint8Array(await own.arrayBuffer()) });
+  const data = page.locator('.data-list li');
+  await visitEmpty(page);
+  await pick(page, [`${folder}/private.mha`]);
+  await expect(data).toHaveCount(1);
+  await view(page, 'Axial').press('-');
+  const ownView = await cameraOf(page);
+  await button(page, 'Link').click();
+  await expect(page.getByRole('dialog')).toContainText('A link never holds your data');
+  await expect(page.getByRole('textbox', { name: 'Link' })).toHaveCount(0);
+  await button(page, 'Close').click();
+
+  // The lesson's control and the method's own panel act on the same run.
+  const methods = page.getByRole('complementary', { name: 'Methods' });
+  const cutoff = (scope) => scope.getByRole('textbox', { name: 'Cut-off' });
+  await follow(page, '#lesson=backprojection&step=4');
+  await settled(page, 'The Fourier slice theorem');
+  const sparse = await picture(page.getByRole('region', { name: 'One line for each view' }));
+  await type(lessonPanel(page), 'Views', 40);
+  await expect
+    .poll(
+      async () =>
+        (await picture(page.getByRole('region', { name: 'One line for each view' }))).png.length,
+    )
+    .toBeGreaterThan(1.3 * sparse.png.length);
+  await settled(page, 'The Fourier slice theorem');
+  await type(methods, 'Cut-off', 0.5);
+  await settled(page, 'The Fourier slice theorem');
+  await view(page, 'Axial').press('+');
+  const zoomed = await cameraOf(page);
+  const lessonLink = await linkOf(page);
+
+  await button(page, 'Restart step').click();
+  await expect(cutoff(methods)).toHaveValue('1');
+  await follow(page, lessonLink.slice(0, -9));
+  await expect(page.getByRole('alert')).toContainText('This link is damaged');
+  await follow(page, '#lesson=astrology');
+  await expect(page.getByRole('alert')).toContainText('There is no lesson "astrology"');
+  await expect(button(page, 'Kept in browser')).toBeVisible();
+
+  await page.goto('about:blank');
+  await page.goto(lessonLink);
+  await settled(page, 'The Fourier slice theorem');
+  await expect(lessonPanel(page).getByRole('textbox', { name: 'Views' })).toHaveValue('40');
+  await expect(cutoff(methods)).toHaveValue('0.5');
+  await expect.poll(() => cameraOf(page)).toEqual(zoomed);
+  await button(page, 'Leave lesson').click();
+  await expect(data).toHaveText([/private\.mha/]);
+  await expect.poll(() => cameraOf(page)).toEqual(ownView);
+
+  await fromMenu(page, 'Samples', 'Three rods');
+  await expect(activity(page)).toContainText('FDK done');
+  await type(methods, 'Cut-off', 0.25);
+  await expect(data.last()).not.toContainText('unfinished');
+  await expect
+    .poll(async () => (await readLink(new URL(await linkOf(page)).hash)).runs[0].params)
+    .toEqual({ cutoff: 0.25 });
+  const sampleLink = await linkOf(page);
+  await type(methods, 'Cut-off', 1);
+  await follow(page, sampleLink);
+  await expect(cutoff(methods)).toHaveValue('0.25');
+  await expect(data).toHaveCount(7);
+  await expect(data.first()).toContainText('private.mha');
+});

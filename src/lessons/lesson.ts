@@ -1,0 +1,59 @@
+import type { Vec3 } from '../core/vec';
+import type { Blend, ColourMap, ValueWindow } from '../render/scene';
+import type { Run } from './script';
+
+/** One of a step's pictures. */
+export interface Panel {
+  title: string;
+  /** An image, or a scan for its sinogram. */
+  show: string;
+  /** By default it follows the values. Panels with the first one's window are windowed with it. */
+  window?: ValueWindow;
+  colourMap?: ColourMap;
+  /** A label map, or a second image. */
+  over?: string;
+  /** How a second image meets the first. */
+  blend?: Exclude<Blend, 'sideBySide'>;
+}
+
+/** A parameter whose control stands under the text. */
+export interface Knob {
+  /** The runs that it changes together. */
+  runs: string[];
+  key: string;
+  /** What the slider spans. */
+  span?: readonly [min: number, max: number];
+}
+
+/** A column of the table under the text, which has a row for each panel that shows a result. */
+export type Figure = 'noise' | 'sharpness' | 'error' | 'landmarks' | 'folded' | 'leastJacobian';
+
+export interface Step {
+  title: string;
+  /** Plain paragraphs. */
+  text: string[];
+  /** Something to do, and what to look for. */
+  try: string;
+  sample: string;
+  runs: Run[];
+  /** Up to four. The first is the workbench's own view, with all its tools, and shows an image. */
+  panels: Panel[];
+  knobs: Knob[];
+  figures?: Figure[];
+  /** For `error`. */
+  truth?: string;
+  /** For `noise` and `sharpness`: opposite corners of rectangles in an axial slice. */
+  regions?: Record<'background' | 'edge', [Vec3, Vec3]>;
+}
+
+export interface Lesson {
+  /** Links hold it, so it never changes. */
+  id: string;
+  title: string;
+  summary: string;
+  steps: Step[];
+}
+
+/** The datasets that a step shows. */
+export const refsShown = ({ panels }: Step): string[] =>
+  panels.flatMap(({ show, over }) => (over ? [show, over] : [show]));

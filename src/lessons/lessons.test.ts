@@ -1,0 +1,63 @@
+import { describe, expect, test } from 'vitest';
+import { findById } from '../core/find';
+import { validate } from '../core/validate';
+import { METHODS, SAMPLES } from '../engine/catalogue';
+import { describeParams } from '../method/params';
+import { refsShown } from './lesson';
+import { LESSONS } from './lessons';
+import { affectedBy, sourceOf } from './script';
+
+const methodOf = (run) => findById(METHODS, run.method, 'method');
+
+describe.each(LESSONS)('$title', ({ steps }) => {
+  test.each(steps)('$title', (step) => {
+    findById(SAMPLES, step.sample, 'sample');
+    const sources = ['sample'];
+    for (const run of step.runs) {
+      const { params, inputs } = methodOf(run);
+      validate(params, run.params ?? {});
+      const needed = Object.keys(inputs).filter((name) => !inputs[name].endsWith('?'));
+      expect(Object.keys(run.inputs)).toEqual(expect.arrayContaining(needed));
+      expect(Object.keys(inputs)).toEqual(expect.arrayContaining(Object.keys(run.inputs)));
+      for (const ref of Object.values(run.inputs)) expect(sources).toContain(sourceOf(ref));
+      expect(sources).not.toContain(run.id);
+      sources.push(run.id);
+    }
+
+    const shown = refsShown(step).map(sourceOf);
+    expect(sources).toEqual(expect.arrayContaining(shown));
+    expect([1, 2, 4]).toContain(step.panels.length);
+    expect(step.knobs).not.toEqual([]);
+    for (const { runs, key, span = [] } of step.knobs) {
+      expect(affectedBy(step.runs, runs).some((id) => shown.includes(id))).toBe(true);
+      for (const run of runs.map((id) => findById(step.runs, id, 'run'))) {
+        const { params } = methodOf(run);
+        findById(
+          describeParams(params).map((param) => ({ id: param.key })),
+          key,
+          'parameter',
+        );
+        for (const end of span) validate(params, { ...run.params, [key]: end });
+      }
+    }
+
+    const { figures = [] } = step;
+    expect(!!step.truth).toBe(figures.includes('error'));
+    expect(!!step.regions).toBe(figures.includes('noise') || figures.includes('sharpness'));
+  });
+});
+
+test('the ids that links hold stay as they are', () => {
+  expect(LESSONS.map(({ id }) => id)).toEqual(
+    expect.arrayContaining([
+      'backprojection',
+      'dose',
+      'artefacts',
+      'iterative',
+      'k-space',
+      'pet',
+      'registration',
+      'level-sets',
+    ]),
+  );
+});

@@ -1,0 +1,75 @@
+import type { ReactNode } from 'react';
+import { Button, Menu, MenuItem, Text } from 'react-aria-components';
+import { LESSONS } from '../../lessons/lessons';
+import { ModalDialog } from '../controls/modal-dialog';
+import { openStep } from '../lessons/player';
+import { useEngine } from '../state/engine';
+import { attempt } from '../state/messages';
+import { openSample } from '../state/opening';
+import './gallery.css';
+
+/** By `./thumbnails/KIND-ID.webp`. `npm run thumbnails` draws them. */
+const THUMBNAILS = import.meta.glob<string>('./thumbnails/*.webp', {
+  eager: true,
+  query: '?no-inline',
+  import: 'default',
+});
+
+interface GalleryProps {
+  title: string;
+  lead: string;
+  kind: 'sample' | 'lesson';
+  entries: readonly { id: string; title: string; summary: string }[];
+  open(id: string): Promise<void>;
+  onClose(): void;
+}
+
+function Gallery({ title, lead, kind, entries, open, onClose }: GalleryProps): ReactNode {
+  function choose(id: string): void {
+    onClose();
+    void attempt(() => open(id));
+  }
+  return (
+    <ModalDialog title={title} onClose={onClose}>
+      <div className="gallery-lead">
+        <p>{lead}</p>
+        <Button onPress={onClose}>Close</Button>
+      </div>
+      <Menu className={`gallery ${kind}s`} aria-label={title} autoFocus="first">
+        {entries.map(({ id, title: name, summary }) => (
+          <MenuItem key={id} textValue={name} onAction={() => choose(id)}>
+            <img src={THUMBNAILS[`./thumbnails/${kind}-${id}.webp`]} alt="" />
+            <Text slot="label">{name}</Text>
+            <Text slot="description">{summary}</Text>
+          </MenuItem>
+        ))}
+      </Menu>
+    </ModalDialog>
+  );
+}
+
+export function SampleGallery({ onClose }: { onClose(): void }): ReactNode {
+  return (
+    <Gallery
+      title="Samples"
+      lead="Each is generated on your machine, and opens beside what is open."
+      kind="sample"
+      entries={useEngine((state) => state.samples)}
+      open={openSample}
+      onClose={onClose}
+    />
+  );
+}
+
+export function LessonGallery({ onClose }: { onClose(): void }): ReactNode {
+  return (
+    <Gallery
+      title="Lessons"
+      lead="A few short steps each, with something to try. Your own work waits until you leave."
+      kind="lesson"
+      entries={LESSONS.map((lesson, at) => ({ ...lesson, title: `${at + 1}. ${lesson.title}` }))}
+      open={(lesson) => openStep({ lesson, step: 1 })}
+      onClose={onClose}
+    />
+  );
+}

@@ -1,0 +1,140 @@
+import { useEffect, useRef, type ReactNode } from 'react';
+import { Button } from 'react-aria-components';
+import type { Knob, Step } from '../../lessons/lesson';
+import { LESSONS } from '../../lessons/lessons';
+import { writeLink } from '../../lessons/link';
+import type { Param } from '../../method/params';
+import { setAddress } from '../links/address';
+import { ParamControl } from '../methods/param-control';
+import { methodInfo } from '../methods/setup';
+import { attempt } from '../state/messages';
+import { Figures } from './figures';
+import { useLesson } from './lesson-state';
+import { LessonViews } from './lesson-views';
+import './lessons.css';
+import { followPanels, leaveLesson, openStep, paramsOf, turnKnob, type Place } from './player';
+import { useTurns } from './turns';
+
+function KnobControl({
+  step,
+  knob: { key, span, ...knob },
+}: {
+  step: Step;
+  knob: Knob;
+}): ReactNode {
+  const state = useLesson();
+  const runs = step.runs.filter(({ id }) => knob.runs.includes(id));
+  const shown = runs[runs.length - 1];
+  return (
+    <ParamControl
+      param={methodInfo(shown.method).params.find((param) => param.key === key) as Param}
+      value={paramsOf(shown, state)[key]}
+      chosen={state.done[shown.id]?.chosen[key]}
+      span={span}
+      onChange={(value) => void attempt(() => turnKnob(step, runs, key, value))}
+    />
+  );
+}
+
+/** Keeps the step and its parameters in the address bar, so that a reload comes back to them. */
+function useAddress(place: Place): void {
+  const params = useLesson((state) => state.params);
+  useEffect(() => {
+    // Safari refuses more than a few changes of the address a second.
+    const changed = Object.keys(params).length > 0;
+    const link = writeLink({ ...place, ...(changed && { params }) });
+    const timer = setTimeout(() => void link.then(setAddress), changed ? 400 : 0);
+    return () => clearTimeout(timer);
+  }, [place, params]);
+  useEffect(() => () => setAddress(''), []);
+}
+
+function StepText({ place, step }: { place: Place; step: Step }): ReactNode {
+  const busy = useTurns() > 0;
+  const text = useRef<HTMLDivElement>(null);
+  useEffect(() => followPanels(step), [step]);
+  useEffect(() => void text.current?.scrollTo(0, 0), [step]);
+  useAddress(place);
+  return (
+    <div className="lesson-step" ref={text} aria-busy={busy}>
+      <div aria-live="polite">
+        <h3>{step.title}</h3>
+        {step.text.map((paragraph) => (
+          <p key={paragraph}>{paragraph}</p>
+        ))}
+      </div>
+      <div className="lesson-try">
+        <p>
+          <strong>Try it.</strong> {step.try}
+        </p>
+        {step.knobs.map((knob) => (
+          <KnobControl key={`${step.title} ${knob.key}`} {...{ step, knob }} />
+        ))}
+      </div>
+      {step.figures && <Figures key={step.title} step={step} />}
+    </div>
+  );
+}
+
+const go = (lesson: string, step: number): void => void attempt(() => openStep({ lesson, step }));
+
+/** A workspace may name a step that this release does not have. */
+function useStep(): { place: Place; index: number; step?: Step } {
+  const place = useLesson((state) => state.place) ?? { lesson: '', step: 0 };
+  const index = LESSONS.findIndex(({ id }) => id === place.lesson);
+  return { place, index, step: LESSONS[index]?.steps[place.step - 1] };
+}
+
+export function LessonPanel(): ReactNode {
+  const { place, index, step } = useStep();
+  const leave = (
+    <Button className="quiet small" onPress={() => void leaveLesson()}>
+      Leave lesson
+    </Button>
+  );
+  if (!step) return leave;
+  const { id, title, steps } = LESSONS[index];
+  const following = LESSONS[index + 1];
+  const onward =
+    place.step < steps.length
+      ? { label: 'Next', act: () => go(id, place.step + 1) }
+      : following
+        ? { label: 'Next lesson', act: () => go(following.id, 1) }
+        : { label: 'Finish', act: () => void leaveLesson() };
+  return (
+    <section className="lesson" aria-label="Lesson">
+      <header>
+        <span>
+          Lesson {index + 1} · step {place.step} of {steps.length}
+        </span>
+        {leave}
+      </header>
+      <h2>{title}</h2>
+      <nav aria-label="Steps">
+        {steps.map((each, at) => (
+          <Button
+            key={at}
+            aria-label={`Step ${at + 1}: ${each.title}`}
+            aria-current={each === step ? 'step' : undefined}
+            onPress={() => go(id, at + 1)}
+          />
+        ))}
+      </nav>
+      <StepText {...{ place, step }} />
+      <div className="buttons">
+        <Button isDisabled={place.step === 1} onPress={() => go(id, place.step - 1)}>
+          Back
+        </Button>
+        <Button onPress={() => go(id, place.step)}>Restart step</Button>
+        <Button className="primary" onPress={onward.act}>
+          {onward.label}
+        </Button>
+      </div>
+    </section>
+  );
+}
+
+export function LessonCells(): ReactNode {
+  const { step } = useStep();
+  return step && <LessonViews step={step} />;
+}

@@ -1,0 +1,46 @@
+import { useCallback, useState, type ReactNode } from 'react';
+import { Button } from 'react-aria-components';
+import { writeLink } from '../../lessons/link';
+import { ModalDialog } from '../controls/modal-dialog';
+import { attempt } from '../state/messages';
+import { useAnswer } from '../viewer/latest';
+import { makeLink } from './make-link';
+
+export function LinkDialog({ onClose }: { onClose(): void }): ReactNode {
+  const [{ link, leftOut }] = useState(makeLink);
+  const [copied, setCopied] = useState(false);
+  const address = useAnswer(
+    useCallback(async () => link && new URL(await writeLink(link), location.href).href, [link]),
+  );
+  const copy = (text: string): Promise<void> =>
+    attempt(() => navigator.clipboard.writeText(text).then(() => setCopied(true)));
+  return (
+    <ModalDialog title="Link to this view" onClose={onClose}>
+      <p className="prose">
+        {link
+          ? `It holds the ${'lesson' in link ? 'lesson’s step' : 'sample'}, the settings and the view. Whoever opens it computes the pictures on their own machine.`
+          : 'A link never holds your data, so it can only show a sample or a lesson. To pass on your own work, save the workspace.'}
+      </p>
+      {link && leftOut.length > 0 && (
+        <p className="prose">It leaves out {leftOut.join(' and ')}.</p>
+      )}
+      {address && (
+        <input
+          readOnly
+          aria-label="Link"
+          style={{ width: '100%' }}
+          value={address}
+          onFocus={({ target }) => target.select()}
+        />
+      )}
+      <div className="buttons">
+        {address && (
+          <Button className="primary" onPress={() => void copy(address)}>
+            {copied ? 'Copied' : 'Copy'}
+          </Button>
+        )}
+        <Button onPress={onClose}>Close</Button>
+      </div>
+    </ModalDialog>
+  );
+}

@@ -1,0 +1,45 @@
+import { InputError } from '../../core/errors';
+import type { JobInfo, JobRequest } from '../../engine/job-info';
+import { resolve, type Made, type Run } from '../../lessons/script';
+import type { Scene } from '../../render/scene';
+import { forgetHistory } from '../methods/history';
+import { changeSetup, methodInfo, setupOf, useTasks } from '../methods/setup';
+import { datasetInfo, engine, refreshEngineState } from '../state/engine';
+
+/** Sets a run up in its task's panel, and runs it to its end, whatever that is. */
+export async function perform(
+  { id, method, inputs: refs, params = {} }: Run,
+  made: Made,
+  options: Pick<JobRequest, 'requested' | 'revising' | 'focusMm'>,
+): Promise<JobInfo> {
+  const { task } = methodInfo(method);
+  const inputs = Object.fromEntries(
+    Object.entries(refs).map(([name, ref]) => [name, resolve(made, ref) ?? '']),
+  );
+  if (!Object.values(inputs).every(datasetInfo)) {
+    throw new InputError(`${methodInfo(method).title} needs data that is not open.`);
+  }
+  const former = Object.entries(made[id] ?? {}).filter(([, dataset]) => datasetInfo(dataset));
+  const outputs = Object.fromEntries(resolve(made, id) ? former : []);
+  const request = { method, inputs, params, outputs };
+  const goesOn = resolve(made, id) === Object.values(setupOf(task).outputs)[0] && former.length > 0;
+  if (!goesOn) forgetHistory(task);
+  changeSetup(task, {
+    ...request,
+    requested: options.requested,
+    ...(!goesOn && { report: undefined }),
+  });
+  if (!options.revising) useTasks.setState({ task });
+  const job = await engine.complete({ ...request, ...options });
+  await refreshEngineState();
+  return job;
+}
+
+/** A scene with other names for its datasets. Those that get none are left out. */
+export function renamed(scene: Scene, nameOf: (dataset: string) => string | undefined): Scene {
+  const rename = <Item extends { dataset: string }>(item: Item | undefined): Item[] => {
+    const dataset = item && nameOf(item.dataset);
+    return item && dataset ? [{ ...item, dataset }] : [];
+  };
+  return { ...scene, layers: scene.layers.flatMap(rename), scan: rename(scene.scan)[0] };
+}
