@@ -7,6 +7,8 @@ import { longAxes } from './region';
 const BLOCK_RADIUS = 3;
 /** From the median absolute difference of two normal values to their standard deviation. */
 const DIFFERENCE_TO_SIGMA = 1.048;
+/** In clinical scans, voxels that lie closer than this share their noise, so their difference hides it. */
+const GRAIN_MM = 1.4;
 const LONGEST_RADIUS = 8;
 
 /** What the image is like around some voxels. */
@@ -30,11 +32,13 @@ export async function surroundingsOf(
     const block = new Float32Array(await gpu.readBlock(texture, first, size));
     const [x, y, z] = vec3((axis) => voxel[axis] - first[axis]);
     values.push(block[x + size[0] * (y + size[1] * z)]);
-    block.forEach((value, index) => {
-      if (index % size[0] > 0) differences.push(Math.abs(value - block[index - 1]));
-      if (index % (size[0] * size[1]) >= size[0])
-        differences.push(Math.abs(value - block[index - size[0]]));
-    });
+    for (const [axis, stride] of [1, size[0]].entries()) {
+      const lag = clamp(Math.round(GRAIN_MM / grid.spacingMm[axis]), 1, BLOCK_RADIUS);
+      block.forEach((value, index) => {
+        if (Math.floor(index / stride) % size[axis] >= lag)
+          differences.push(Math.abs(value - block[index - lag * stride]));
+      });
+    }
   };
   await Promise.all(voxels.map(measure));
   const median = (numbers: number[]): number =>
