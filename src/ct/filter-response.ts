@@ -39,11 +39,33 @@ export interface FilterShape {
   cutoff: number;
 }
 
+/** A ramp takes milliseconds, and a dragged slider asks for the same one on every move. */
+const ramps = new Map<number, Float64Array>();
+
+/**
+ * The ramp, up to the Nyquist frequency, as the transform of its band-limited kernel: h[0] = 1/4 and
+ * h[n] = -1/(πn)² for odd n. Sampling |f| itself would leave no gain at zero frequency, and shift
+ * every value in the image.
+ */
+function rampOf(length: number): Float64Array {
+  const known = ramps.get(length);
+  if (known) return known;
+  const cosines = new Float64Array(length).map((_, i) => Math.cos((2 * Math.PI * i) / length));
+  const ramp = new Float64Array(length / 2 + 1).map((_, k) => {
+    let gain = 1 / 4;
+    for (let n = 1, turn = k; n < length / 2; n += 2) {
+      gain -= (2 * cosines[turn]) / (Math.PI * Math.PI * n * n);
+      turn += 2 * k;
+      if (turn >= length) turn -= length;
+    }
+    return gain;
+  });
+  ramps.set(length, ramp);
+  return ramp;
+}
+
 /**
  * The filter's gain at each frequency of a transform of even `length`, for pixels of unit pitch.
- *
- * The ramp is the transform of its band-limited kernel, h[0] = 1/4 and h[n] = -1/(πn)² for odd n.
- * Sampling |f| itself would leave no gain at zero frequency, and shift every value in the image.
  * With no filter, a voxel is the mean of its line integrals over the width of the `columns`.
  */
 export function filterResponse(
@@ -51,18 +73,12 @@ export function filterResponse(
   { filter, cutoff }: FilterShape,
   columns: number,
 ): Float64Array {
-  const half = length / 2;
-  const cosines = new Float64Array(length).map((_, i) => Math.cos((2 * Math.PI * i) / length));
+  const last = (cutoff * length) / 2;
+  const ramp = rampOf(length);
   const response = new Float64Array(length);
-  for (let k = 0; k <= cutoff * half; k++) {
-    let ramp = 1 / 4;
-    for (let n = 1, turn = k; n < half; n += 2) {
-      ramp -= (2 * cosines[turn]) / (Math.PI * Math.PI * n * n);
-      turn += 2 * k;
-      if (turn >= length) turn -= length;
-    }
+  for (let k = 0; k <= last; k++) {
     response[k] = response[(length - k) % length] =
-      filter === 'none' ? 1 / (Math.PI * columns) : ramp * WINDOWS[filter](k / (cutoff * half));
+      filter === 'none' ? 1 / (Math.PI * columns) : ramp[k] * WINDOWS[filter](k / last);
   }
   return response;
 }
