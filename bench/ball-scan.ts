@@ -1,8 +1,9 @@
 import { centredGrid, type Grid } from '../src/core/grid';
-import type { Scan, ScanGeometry } from '../src/core/scan';
+import type { Scan } from '../src/core/scan';
 import { vec3 } from '../src/core/vec';
 import type { Gpu } from '../src/gpu/gpu';
 import type { GpuVolume } from '../src/gpu/volume';
+import { fullTurn } from '../src/phantoms/cone-beam';
 import { scanEllipsoids } from '../src/phantoms/ellipsoids';
 import { checkBelow } from './measure';
 
@@ -35,20 +36,14 @@ export async function ballScan(
   const [views, columns, rows] = [full.views, full.columns, full.rows].map((n) =>
     Math.round(n / shrink),
   );
-  const [pitch, voxel] = [full.pitch * shrink, full.voxel * shrink];
-  const geometry: ScanGeometry = {
-    beam: 'cone',
+  const [pitchMm, voxel] = [full.pitch * shrink, full.voxel * shrink];
+  const geometry = fullTurn(views, {
     columns,
     rows,
-    anglesDeg: Array.from({ length: views }, (_, view) => (360 * view) / views),
-    lengthUnit: 'mm',
+    pitchMm,
     sourceToAxis: 750,
     sourceToDetector: 1200,
-    pixelPitch: [pitch, pitch],
-    centreColumn: (columns - 1) / 2,
-    centreRow: (rows - 1) / 2,
-    detectorRollDeg: 0,
-  };
+  });
   const ball = { ...BALL, centreMm: vec3(() => 0), radiiMm: vec3(() => BALL.radiusMm) };
   const scan = await scanEllipsoids(gpu, [ball], {
     ...geometry,

@@ -6,10 +6,17 @@ import { writeMetaImage } from '../src/io/formats/metaimage';
 import { openPath } from '../src/testing/cli';
 import { scratchFolder } from '../src/testing/files';
 import { meanInBall } from '../src/testing/measure';
-import { activity, button, expect, fromMenu, pick, save, test, visitEmpty } from './workbench';
-
-const choose = (page, name, label) =>
-  page.getByRole('combobox', { name, exact: true }).selectOption({ label });
+import {
+  activity,
+  button,
+  choose,
+  expect,
+  fromMenu,
+  pick,
+  save,
+  test,
+  visitEmpty,
+} from './workbench';
 
 test('a slice is scanned with few noisy views, and reconstructed beside its residual', async ({
   page,

@@ -4,6 +4,7 @@ import { meanInBall } from '../src/testing/measure';
 import {
   activity,
   button,
+  choose,
   expect,
   folderOf,
   pick,
@@ -13,9 +14,6 @@ import {
   view,
   visitEmpty,
 } from './workbench';
-
-const choose = (page, name, label) =>
-  page.getByRole('combobox', { name, exact: true }).selectOption({ label });
 
 async function setBudget(page, label) {
   await page.locator('.adapter').click();

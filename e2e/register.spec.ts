@@ -9,10 +9,7 @@ import { openPath } from '../src/testing/cli';
 import { scratchFolder } from '../src/testing/files';
 import { largestDifference } from '../src/testing/measure';
 import { clickAt } from './viewer';
-import { activity, button, expect, pick, save, test, view, visitEmpty } from './workbench';
-
-const choose = (page, name, label) =>
-  page.getByRole('combobox', { name, exact: true }).selectOption({ label });
+import { activity, button, choose, expect, pick, save, test, view, visitEmpty } from './workbench';
 
 const score = async (page, name) =>
   Number(await page.getByRole('row', { name }).getByRole('cell').innerText());

@@ -7,7 +7,17 @@ import { norm, subtract } from '../src/core/vec';
 import { writeData } from '../src/io/write';
 import { volumeOf } from '../src/testing/volumes';
 import { clickAt, dragThrough, greysOf, pixelOf, readout } from './viewer';
-import { button, downloaded, expect, folderOf, pick, test, view, visitEmpty } from './workbench';
+import {
+  button,
+  choose,
+  downloaded,
+  expect,
+  folderOf,
+  pick,
+  test,
+  view,
+  visitEmpty,
+} from './workbench';
 
 const [COS, SIN] = [Math.cos(0.5), Math.sin(0.5)];
 const OBLIQUE = [COS, -SIN * COS, SIN * SIN, SIN, COS * COS, -COS * SIN, 0, SIN, COS];
@@ -31,9 +41,6 @@ async function type(page, name, value) {
   await page.getByRole('textbox', { name, exact: true }).fill(String(value));
   await page.keyboard.press('Enter');
 }
-
-const choose = (page, name, label) =>
-  page.getByRole('combobox', { name, exact: true }).selectOption({ label });
 
 /** The middle of the white pixels of a view, in pixels of the page. It looks at nothing else. */
 async function whiteSpot(page, title, keep = () => true) {

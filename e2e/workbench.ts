@@ -30,6 +30,9 @@ export const activity = (page) => page.getByRole('status', { name: 'Activity' })
 
 export const button = (page, name) => page.getByRole('button', { name, exact: true });
 
+export const choose = (page, name, label) =>
+  page.getByRole('combobox', { name, exact: true }).selectOption({ label });
+
 export const view = (page, title) => page.getByRole('region', { name: `${title} view` });
 
 /** Loads the workbench without its first sample. */

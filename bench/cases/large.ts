@@ -1,12 +1,13 @@
 import { openDawnDevice } from '../../src/cli/dawn';
 import { formatBytes } from '../../src/core/format';
-import type { Scan, ScanGeometry } from '../../src/core/scan';
+import type { Scan } from '../../src/core/scan';
 import { vec3 } from '../../src/core/vec';
 import type { Volume } from '../../src/core/volume';
 import { Engine } from '../../src/engine/engine';
 import type { Device } from '../../src/gpu/device';
 import type { Gpu } from '../../src/gpu/gpu';
 import { meterMemory } from '../../src/gpu/testing/meter';
+import { fullTurn } from '../../src/phantoms/cone-beam';
 import { scanEllipsoids } from '../../src/phantoms/ellipsoids';
 import { checkBelow, type Benchmark } from '../measure';
 
@@ -22,20 +23,13 @@ const BALLS = [-92, -46, 0, 46, 92].map((z, index) => ({
 
 /** Every view of the balls is the same, so one is computed and copied. */
 async function scanOf(gpu: Gpu, side: number, views: number): Promise<Scan> {
-  const pitch = (1.2 * WIDTH_MM) / side;
-  const geometry: ScanGeometry = {
-    beam: 'cone',
+  const geometry = fullTurn(views, {
     columns: side,
     rows: side,
-    anglesDeg: Array.from({ length: views }, (_, view) => (360 * view) / views),
-    lengthUnit: 'mm',
+    pitchMm: (1.2 * WIDTH_MM) / side,
     sourceToAxis: 1500,
     sourceToDetector: 1800,
-    pixelPitch: [pitch, pitch],
-    centreColumn: (side - 1) / 2,
-    centreRow: (side - 1) / 2,
-    detectorRollDeg: 0,
-  };
+  });
   const one = await scanEllipsoids(gpu, BALLS, { ...geometry, anglesDeg: [0] });
   return { ...one, geometry, views: geometry.anglesDeg.map(() => one.views[0].slice()) };
 }

@@ -1,5 +1,6 @@
 import type { ScanGeometry } from '../core/scan';
 import type { Vec3 } from '../core/vec';
+import { fullTurn } from './cone-beam';
 import type { Ellipsoid } from './ellipsoids';
 
 const WATER_PER_MM = 0.02;
@@ -44,18 +45,11 @@ export const HEAD: readonly Ellipsoid[] = [
 
 /** A full cone-beam turn round the head, on a square detector of `side` pixels. */
 export function headScanGeometry(side: number, views: number): ScanGeometry {
-  const pitch = 330 / side;
-  return {
-    beam: 'cone',
+  return fullTurn(views, {
     columns: side,
     rows: side,
-    anglesDeg: Array.from({ length: views }, (_, view) => (360 * view) / views),
-    lengthUnit: 'mm',
+    pitchMm: 330 / side,
     sourceToAxis: 1000,
     sourceToDetector: 1500,
-    pixelPitch: [pitch, pitch],
-    centreColumn: (side - 1) / 2,
-    centreRow: (side - 1) / 2,
-    detectorRollDeg: 0,
-  };
+  });
 }

@@ -1,21 +1,11 @@
+import { fullTurn } from '../../phantoms/cone-beam';
 import { runMethod } from '../../testing/engine';
 import { posedGrid } from '../radiograph/pose-cost';
 
 /** Radiographs of `volume`, with photon noise, when `pose` maps the scanner's points to its own. */
 export async function radiographsOf(engine, volume, pose, anglesDeg, side, pitchMm) {
-  const geometry = {
-    beam: 'cone',
-    columns: side,
-    rows: side,
-    anglesDeg,
-    lengthUnit: 'mm',
-    sourceToAxis: 1000,
-    sourceToDetector: 1500,
-    pixelPitch: [pitchMm, pitchMm],
-    centreColumn: (side - 1) / 2,
-    centreRow: (side - 1) / 2,
-    detectorRollDeg: 0,
-  };
+  const beam = { columns: side, rows: side, pitchMm, sourceToAxis: 1000, sourceToDetector: 1500 };
+  const geometry = { ...fullTurn(1, beam), anglesDeg };
   const inputs = {
     volume: { ...volume, grid: posedGrid(volume.grid, pose) },
     scan: { kind: 'scan', geometry, values: 'line integral', views: [], missing: 'none yet' },
