@@ -25,8 +25,9 @@ const beside = (page) => page.getByRole('region', { name: 'Axial, second image' 
 
 const savedValues = async (page) => (await openPath(await save(page, 'MetaImage'))).data;
 
-async function run(page, method) {
+async function run(page, method, iterations) {
   await choice(page, 'Method').selectOption({ label: method });
+  await type(setting(page, 'Iterations'), String(iterations));
   await button(page, 'Run').click();
   await expect(activity(page)).toContainText(`${method} done`);
 }
@@ -66,7 +67,7 @@ test('dropped k-space is folded and unfolded, spokes are gridded, and fat is sep
   await expect.poll(() => stripesIn(beside(page))).toBeGreaterThan(5);
   expect(errorInside(await savedValues(page), truth)).toBeGreaterThan(0.3);
 
-  await run(page, 'SENSE');
+  await run(page, 'SENSE', 6);
   expect(errorInside(await savedValues(page), truth)).toBeLessThan(0.05);
   await choice(page, 'Show beside').selectOption({ label: 'g-factor' });
   await expect(beside(page)).toContainText('SENSE g-factor');
@@ -80,9 +81,7 @@ test('dropped k-space is folded and unfolded, spokes are gridded, and fat is sep
   await button(page, 'Samples').click();
   await page.getByRole('menuitem', { name: 'MRI water and fat' }).click();
   await expect(page.getByText('This is frame 1 of 6')).toBeVisible();
-  await choice(page, 'Method').selectOption({ label: 'IDEAL' });
-  await type(setting(page, 'Iterations'), '2');
-  await run(page, 'IDEAL');
+  await run(page, 'IDEAL', 2);
   await expect(beside(page)).toContainText('fat fraction');
   // The vial on the patient's right holds 40% fat.
   await clickAt(page, 'Axial', [-55, 0, 0]);

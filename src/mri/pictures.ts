@@ -32,6 +32,8 @@ export class Pictures {
     private readonly gpu: Gpu,
     readonly grid: Grid,
     reconstructed: Vec3,
+    /** Without it, the views name no side of the patient. */
+    private readonly modality?: string,
   ) {
     this.shown = vec3((axis) => Math.min(grid.size[axis], reconstructed[axis]));
     this.first = subtract(middleOf(reconstructed), middleOf(this.shown));
@@ -46,7 +48,7 @@ export class Pictures {
   /** The output of this name. It starts as zeros. */
   volume(name: string, header?: Partial<ImageHeader>): GpuVolume {
     return (this.volumes[name] ??= createGpuVolume(this.gpu, this.grid, {
-      modality: 'MR',
+      modality: this.modality,
       ...header,
     }));
   }

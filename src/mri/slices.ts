@@ -102,7 +102,12 @@ export async function* eachSlice(
   if (!path && params.size)
     throw new InputError('Cartesian k-space sets its own size; only a trajectory needs one.');
   const size = path?.sampling.size ?? kspace.size;
-  const pictures = new Pictures(gpu, imageGridOf(kspace, size, path?.unit), size);
+  const pictures = new Pictures(
+    gpu,
+    imageGridOf(kspace, size, path?.unit),
+    size,
+    kspace.grid && 'MR',
+  );
   const { frames, notes } = framesOf(run);
 
   for (let index = 0; index < kspace.slices; index++) {

@@ -53,6 +53,7 @@ test('further axes are partitions, echoes and slices', async () => {
 test('a trajectory comes with the unit of its format', async () => {
   const perPixel = { kind: 'trajectory', unit: 'cycles-per-pixel', positions: POSITIONS };
   expect((await openFile({ 't.npy': npy(PATH, '<f4', [4, 16, 2]) })).data).toEqual(perPixel);
+  expect((await openFile({ 'traj.npy': npy(PATH, '<c8', [4, 16]) })).data).toEqual(perPixel);
   const complex = Float32Array.from([...POSITIONS].flatMap((k) => [k, 0]));
   expect((await openFile(cfl('3 16 4', complex))).data).toEqual({
     ...perPixel,

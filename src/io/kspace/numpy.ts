@@ -9,10 +9,12 @@ import { kspaceOf, trajectoryOf } from './arrays';
 
 const SHORTEST_READOUT = 16;
 
+const isNamedTrajectory = (path: string): boolean => /traj|coord/i.test(baseName(path));
+
 /** No image is two or three columns wide. Only its name tells (z, y, x, 3) from a vector field. */
 function isTrajectory([axes, readout, ...others]: number[], path: string): boolean {
   if (axes !== 2 && axes !== 3) return false;
-  return /traj|coord/i.test(baseName(path)) || (readout >= SHORTEST_READOUT && others.length < 2);
+  return isNamedTrajectory(path) || (readout >= SHORTEST_READOUT && others.length < 2);
 }
 
 /** A complex array is k-space, and a real one of (…, 2) or (…, 3) a trajectory. Others are images. */
@@ -37,5 +39,8 @@ export async function readNumpyRaw(
   );
   const reversed = [0, ...extents.map((_, axis) => extents.length - axis)];
   const values = layout.fortranOrder ? permuteAxes(read, stored, reversed) : read;
-  return complex ? kspaceOf(values, extents) : trajectoryOf(values, extents[0], 'cycles-per-pixel');
+  if (!complex) return trajectoryOf(values, extents[0], 'cycles-per-pixel');
+  // Only its name tells kx + i ky from the samples of one coil.
+  const isPath = isNamedTrajectory(path) && extents.length < 3 && !/ksp|data/i.test(baseName(path));
+  return isPath ? trajectoryOf(values, 2, 'cycles-per-pixel') : kspaceOf(values, extents);
 }
