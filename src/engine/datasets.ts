@@ -108,7 +108,8 @@ export class Datasets {
 
   add(opened: Opened, origin?: Origin, id = this.newId()): string {
     const { name, data, notes, path } = opened;
-    origin ??= path === undefined ? undefined : { path, name };
+    // Files that were picked one by one have no folder in common but the one they lie in.
+    origin ??= path === undefined ? undefined : { path: path || '.', name };
     const info = { id, name, notes, origin, ...summary(data) };
     this.entries.set(id, { info, host: data, revision: ++this.revisions });
     this.onChange();

@@ -42,6 +42,14 @@ test('data, results, labels and the page’s state come back exactly', async () 
   expect(other.datasets.has(other.datasets.newId())).toBe(false);
 });
 
+test('a series whose files were picked without their folder comes back', async () => {
+  const engine = await testEngine();
+  const data = makeVolume(plainGrid([1, 1, 2]), Int16Array.of(1, 2));
+  engine.datasets.add({ name: 'CT', data, notes: [], path: '' });
+  const { datasets } = await unpackWorkspace(await packWorkspace(engine, {}));
+  expect(datasets).toMatchObject([{ data, origin: { path: '.', name: 'CT' } }]);
+});
+
 test('a version 1 workspace opens, with what made its results', async () => {
   const { datasets } = await unpackWorkspace(new Blob([FIXTURE]));
   expect(datasets.map(({ data }) => data.kind)).toEqual(['scan', 'image', 'image']);
