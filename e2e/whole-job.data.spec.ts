@@ -1,0 +1,99 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { centreOf } from '../src/core/grid';
+import { mapPoint } from '../src/core/transform';
+import { norm } from '../src/core/vec';
+import { countOf } from '../src/segmentation/testing/shapes';
+import { openPath } from '../src/testing/cli';
+import { dataPath } from '../src/testing/files';
+import { meanInBall } from '../src/testing/measure';
+import { choice, datasets, setting, type, unfold } from './tuning';
+import { clickAt, readout } from './viewer';
+import {
+  activity,
+  button,
+  expect,
+  fromMenu,
+  pick,
+  save,
+  test,
+  view,
+  visitEmpty,
+} from './workbench';
+
+const FOLDER = dataPath('volumes/ct-head-tilted-dicom');
+/** One slice lies 1 mm from the one before, which makes the even grid four times as large. */
+const SLICES = readdirSync(FOLDER).filter((name) => name !== '15.dcm');
+
+const RIGHT_FRONTAL_HORN = [-15, -21, 50.5];
+const RIGHT_CAUDATE = [-27, -16, 50.5];
+
+test('a head is scanned at a low dose, reconstructed, registered, segmented, saved and reloaded', async ({
+  page,
+}) => {
+  const enter = (name) => page.getByRole('tab', { name }).press('Enter');
+  const select = (name) =>
+    datasets(page)
+      .getByRole('button', { name: new RegExp(`^${name}`) })
+      .click();
+
+  await visitEmpty(page);
+  await pick(
+    page,
+    SLICES.map((name) => join(FOLDER, name)),
+  );
+  await expect(page.getByText('The gantry was tilted by 18.5°')).toBeVisible();
+  await view(page, 'Axial').press('f');
+
+  await test.step('simulate, and tune the reconstruction', async () => {
+    await enter('Simulate');
+    await fromMenu(page, 'Presets', 'Low dose');
+    await type(setting(page, 'Views'), '48');
+    await unfold(page, 'More settings');
+    await type(setting(page, 'Columns'), '56');
+    await button(page, 'Run').click();
+    await button(page, 'Reconstruct the result').click();
+    await expect(activity(page)).toContainText('FDK done');
+    await expect(readout(page)).toContainText('/mm');
+    const sharp = await readout(page).innerText();
+    await choice(page, 'Filter').selectOption('hann');
+    await expect(readout(page)).not.toHaveText(sharp);
+    await expect(activity(page)).toContainText('FDK done');
+  });
+
+  let transform;
+  await test.step('register it to the original', async () => {
+    await enter('Register');
+    await unfold(page, 'More settings');
+    await type(setting(page, 'Finest voxel'), '7');
+    await button(page, 'Run').click();
+    await expect(activity(page)).toContainText('Rigid done');
+    await select('Rigid transform');
+    transform = await openPath(await save(page, 'ITK transform'));
+  });
+
+  await test.step('segment the ventricles', async () => {
+    await enter('Segment');
+    await select('CT series');
+    for (let slice = 0; slice < 2; slice++) await view(page, 'Axial').press('ArrowUp');
+    await expect(readout(page)).toContainText('S 50.');
+    await clickAt(page, 'Axial', RIGHT_FRONTAL_HORN);
+    await expect(activity(page)).toContainText('Grow from seeds done', { timeout: 200_000 });
+    await button(page, 'Keep').click();
+    await type(setting(page, 'Name of label 1'), 'Ventricles');
+  });
+
+  const labels = await openPath(await save(page, 'NRRD, compressed'));
+  expect(meanInBall(labels, RIGHT_FRONTAL_HORN, 3)).toBeGreaterThan(0.9);
+  expect(meanInBall(labels, RIGHT_CAUDATE, 3)).toBe(0);
+  // A voxel is 1 mm³, and one lateral ventricle holds about 5 to 25 ml.
+  expect(countOf(labels)).toBeGreaterThan(5000);
+  expect(countOf(labels)).toBeLessThan(25000);
+  // The scan was simulated round the head's centre, which is the origin of its reconstruction.
+  expect(norm(mapPoint(transform, centreOf(labels.grid)))).toBeLessThan(2);
+
+  await expect(button(page, 'Kept in browser')).toBeVisible();
+  await page.reload();
+  await expect(setting(page, 'Name of label 1')).toHaveValue('Ventricles');
+  await expect(readout(page)).toContainText('HU · Ventricles');
+});
