@@ -29,7 +29,7 @@ export default defineConfig({
   projects: [
     { name: 'generated', testIgnore: '**/*.data.spec.ts' },
     { name: 'data', testMatch: '**/*.data.spec.ts' },
-    { name: 'thumbnails', testDir: 'scripts' },
+    { name: 'pictures', testDir: 'scripts' },
   ],
   webServer: { command: `node dist/cli/tomolux.js serve --port ${port}`, port },
 });

@@ -5,6 +5,7 @@ import { settled } from '../e2e/lessons';
 import { activity, expect, test, view } from '../e2e/workbench';
 import { SAMPLES } from '../src/engine/catalogue';
 import { LESSONS } from '../src/lessons/lessons';
+import { still } from './still';
 
 const SIZE = [288, 216];
 
@@ -68,15 +69,7 @@ async function save(page, name, views) {
     .locator('.viewport > svg')
     .evaluateAll((marks) => marks.forEach((svg) => (svg.style.display = 'none')));
   const pictures = [];
-  for (const shown of views) {
-    // A view is drawn coarsely first, so it is taken when it has stopped changing.
-    let [before, now] = [undefined, await shown.screenshot()];
-    while (!before?.equals(now)) {
-      await page.waitForTimeout(1500);
-      [before, now] = [now, await shown.screenshot()];
-    }
-    pictures.push(now.toString('base64'));
-  }
+  for (const shown of views) pictures.push((await still(shown)).toString('base64'));
   const webp = Buffer.from(await page.evaluate(compose, [pictures, SIZE]), 'base64');
   writeFileSync(`src/ui/gallery/thumbnails/${name}.webp`, webp);
 }
