@@ -17,6 +17,9 @@ const REPEATS = 5;
 const REPORT_PEAK =
   'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
 
+/** A process inherits the peak of the one that starts it, so a small shell goes between. */
+const IN_OWN_PROCESS = ['-c', '"$@" && true', 'sh'];
+
 /** Prints the median seconds that SimpleITK takes to read a file or a folder. */
 const SIMPLE_ITK = `
 import os, sys, timeit, SimpleITK as sitk
@@ -101,7 +104,8 @@ async function converting(
   let peakKib = 0;
   const seconds = await medianSeconds(engine, () => {
     const command = ['dist/cli/tomolux.js', 'convert', path, join(out, 'ours.nii')];
-    peakKib = Math.max(peakKib, run(process.execPath, '--import', REPORT_PEAK, ...command));
+    const node = [process.execPath, '--import', REPORT_PEAK];
+    peakKib = Math.max(peakKib, run('sh', ...IN_OWN_PROCESS, ...node, ...command));
   });
   const checks = [
     checkBelow('peak memory over voxel data', (1024 * peakKib) / truth.data.byteLength, 2),
