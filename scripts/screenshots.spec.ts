@@ -72,9 +72,7 @@ async function toWebp(base64) {
 for (const [name, [link, act]] of Object.entries(SHOTS)) {
   test(name, async ({ page }) => {
     await page.goto(`/#${link}`);
-    await expect(
-      page.locator('.data-list li').or(activity(page).getByText('done')).first(),
-    ).toBeVisible();
+    await expect(page.locator('.data-list li').first()).toBeAttached();
     const idle = () =>
       expect(activity(page)).not.toContainText(/Making|running/, { timeout: 240_000 });
     await idle();

@@ -2,6 +2,9 @@ import { voxelCount, type Grid } from './grid';
 import type { Samples } from './samples';
 import type { Vec3 } from './vec';
 
+/** The unit of a picture of a spectrum, whose grid is not one of space. */
+export const SPECTRUM_UNIT = 'decades';
+
 export interface Label {
   value: number;
   name: string;

@@ -3,6 +3,7 @@ import { InputError } from '../core/errors';
 import { centredGrid } from '../core/grid';
 import { requireViews, trajectoryOf, type Scan, type ScanGeometry } from '../core/scan';
 import { radians } from '../core/vec';
+import { SPECTRUM_UNIT } from '../core/volume';
 import { fastLength, Fft } from '../gpu/fft';
 import { createGpuVolume } from '../gpu/volume';
 import { defineMethod } from '../method/method';
@@ -78,7 +79,7 @@ export const directFourier = defineMethod({
 
     const grid = centredGrid([columns, columns, 1], [pixelPitch[0], pixelPitch[0], pixelPitch[1]]);
     const image = createGpuVolume(gpu, grid, { unit: '/mm', modality: 'CT' });
-    const spectrum = createGpuVolume(gpu, grid, { window: [1, DECADES] });
+    const spectrum = createGpuVolume(gpu, grid, { unit: SPECTRUM_UNIT, window: [1, DECADES] });
     const plane = await Fft.create(gpu, grid.size, 1);
     const [gather, realPart] = await Promise.all(
       ['gather', 'realPart'].map((entry) => gpu.kernel('ct/direct_fourier', { entry })),

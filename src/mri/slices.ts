@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../core/errors';
 import { formatNumber } from '../core/format';
 import { info, type Note } from '../core/note';
+import { SPECTRUM_UNIT } from '../core/volume';
 import type { Gpu } from '../gpu/gpu';
 import type { Context, Step } from '../method/method';
 import { identityOf } from '../method/stages';
@@ -44,7 +45,7 @@ function framesOf({ inputs: { kspace }, params: { frame } }: Run): {
 }
 
 /** Scaled samples lie within about three decades of the darkest. A fixed window keeps gaps alone black. */
-const SPECTRUM = { modality: undefined, unit: 'decades', window: [0, 3.2] } as const;
+const SPECTRUM = { modality: undefined, unit: SPECTRUM_UNIT, window: [0, 3.2] } as const;
 
 type Path = ReturnType<typeof resolveTrajectory> | undefined;
 

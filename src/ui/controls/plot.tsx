@@ -23,8 +23,12 @@ const AXIS: uPlot.Axis = {
   labelSize: 14,
   grid: { stroke: '#252c35', width: 1 },
   ticks: { show: false },
-  values: (_, splits) => splits.map((value) => formatNumber(value, 3)),
+  values: (_, splits) => splits.map((value) => formatNumber(value, 6)),
 };
+
+/** Wide enough for the longest number. It is asked once before there are any. */
+const axisWidth = (_: uPlot, labels: string[] | null): number =>
+  14 + 6.5 * Math.max(4, ...(labels ?? []).map(({ length }) => length));
 
 /** One curve, as wide as its container. */
 export function Plot({ title, x, y, xLabel, height = 110, second }: PlotProps): ReactNode {
@@ -41,7 +45,7 @@ export function Plot({ title, x, y, xLabel, height = 110, second }: PlotProps): 
       scales: { x: { time: false } },
       axes: [
         { ...AXIS, size: 20, label: xLabel },
-        { ...AXIS, size: 52, space: 22 },
+        { ...AXIS, size: axisWidth, space: 22 },
       ],
       series: [
         {},

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { applyToPoint } from '../../core/affine';
 import { formatNumber } from '../../core/format';
 import { worldToIndex, type Grid } from '../../core/grid';
+import { SPECTRUM_UNIT } from '../../core/volume';
 import type { Size, SlicePicture } from '../../render/picture';
 import type { Layer, Scene, SliceViewId } from '../../render/scene';
 import { frameOf, isFlat, pagingOf, type SliceFrame } from '../../render/slice-plane';
@@ -24,10 +25,14 @@ function sliceNumber(scene: Scene, grid: Grid, { plane }: SliceFrame): string {
   return `${Math.round(index) + 1} / ${grid.size[axis]}`;
 }
 
-function windowText({ window }: Layer): string | undefined {
-  if (!window) return undefined;
+/** In a view narrower than this, width and level on one line would run into the side label. */
+const NARROW_PIXELS = 280;
+
+function windowLines({ window }: Layer, { width }: SliceFrame): string[] {
+  if (!window) return [];
   const [low, high] = window;
-  return `W ${formatNumber(high - low, 3)}  L ${formatNumber((low + high) / 2, 3)}`;
+  const parts = [`W ${formatNumber(high - low, 3)}`, `L ${formatNumber((low + high) / 2, 3)}`];
+  return width < NARROW_PIXELS ? parts : [parts.join('  ')];
 }
 
 interface Shown {
@@ -76,9 +81,9 @@ function Annotations(shown: Shown): ReactNode {
       <CornerText
         size={size}
         corner="bottom left"
-        lines={[name, image && !isLabels(image) && windowText(image)]}
+        lines={[name, ...(image && !isLabels(image) ? windowLines(image, frame) : [])]}
       />
-      <ScaleBar {...frame} />
+      {headerOf(image)?.unit !== SPECTRUM_UNIT && <ScaleBar {...frame} />}
       <Legend {...shown} />
     </>
   );
