@@ -1,6 +1,7 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import type { SaveFormat } from '../../engine/api/files';
 import { MenuButton } from '../controls/menu-button';
+import { editsApplied } from '../state/edits';
 import { engine, useDataset } from '../state/engine';
 import { attempt } from '../state/messages';
 import { useSelection } from '../state/selection';
@@ -18,6 +19,7 @@ export function SaveMenu(): ReactNode {
 
   async function save(extension: string): Promise<void> {
     if (!dataset) return;
+    await editsApplied();
     const files = await engine.save(dataset.id, fileStem(dataset.name) + extension);
     for (const { blob, path } of files) download(blob, path);
   }

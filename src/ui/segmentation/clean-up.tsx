@@ -2,7 +2,8 @@ import { useState, type ReactNode } from 'react';
 import { Button } from 'react-aria-components';
 import type { EditRequest } from '../../engine/label-editor';
 import { NumberControl } from '../controls/number-control';
-import { edit, inTurn, targetIn } from './label-state';
+import { inTurn } from '../state/edits';
+import { edit, targetIn } from './label-state';
 
 function EditButton({
   title,

@@ -1,11 +1,12 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { Button } from 'react-aria-components';
 import { NumberControl } from '../controls/number-control';
+import { inTurn } from '../state/edits';
 import { engine, useDataset, useEngine } from '../state/engine';
 import { activateTool, registerOverlay, registerTool, useTools } from '../viewer/tools';
 import { addOverlay, removeLayer, showImage, useScene } from '../viewer/view-state';
 import { discardContour, followMethod, followShownImage, useSetup } from './contour';
-import { continueContour, currentLabel, inTurn, targetIn, useBrush } from './label-state';
+import { continueContour, currentLabel, targetIn, useBrush } from './label-state';
 import { SegmentOverlay } from './overlay';
 import { TOOLS } from './pointer-tools';
 import './segmentation.css';

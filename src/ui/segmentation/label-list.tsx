@@ -3,7 +3,8 @@ import { Button, ToggleButton } from 'react-aria-components';
 import { vec3 } from '../../core/vec';
 import type { Label } from '../../core/volume';
 import { TextInput } from '../controls/text-input';
-import { currentLabel, edit, inTurn, useBrush } from './label-state';
+import { inTurn } from '../state/edits';
+import { currentLabel, edit, useBrush } from './label-state';
 
 const toHex = (colour: Label['colour']): string =>
   `#${colour.map((channel) => Math.round(channel).toString(16).padStart(2, '0')).join('')}`;

@@ -5,7 +5,6 @@ import { plainLabel } from '../../core/label-block';
 import type { Label } from '../../core/volume';
 import type { EditRequest, History } from '../../engine/label-editor';
 import { datasetInfo, engine, refreshEngineState } from '../state/engine';
-import { attempt } from '../state/messages';
 import { select } from '../state/selection';
 import { addOverlay } from '../viewer/view-state';
 import { keepStore } from '../workspace/page-state';
@@ -34,13 +33,6 @@ const CANVASES: Record<Canvas, { name: string; label: Label }> = {
   barrier: { name: 'Barrier', label: { value: 1, name: 'Barrier', colour: [90, 150, 255] } },
   labels: { name: 'Labels', label: plainLabel(1) },
 };
-
-let queue = Promise.resolve();
-
-/** Runs what the user did in the order that they did it, and shows any failure. */
-export function inTurn(action: () => Promise<unknown>): void {
-  queue = queue.then(() => attempt(action));
-}
 
 export const labelsIn = (dataset: string | undefined): readonly Label[] =>
   datasetInfo(dataset)?.image?.labels ?? [];

@@ -2,9 +2,10 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { ChoiceControl } from '../controls/simple-controls';
 import { CsvButton, Table, type Rows } from '../controls/table';
 import { isActive } from '../methods/setup';
+import { inTurn } from '../state/edits';
 import { engine, useDataset, useEngine } from '../state/engine';
 import { useSetup } from './contour';
-import { inTurn, useHistory } from './label-state';
+import { useHistory } from './label-state';
 
 /** Measuring waits until the edits have paused for this long. */
 const QUIET_MS = 400;

@@ -1,11 +1,12 @@
 import { useEffect, type ReactNode } from 'react';
 import { Button } from 'react-aria-components';
 import { Section } from '../controls/section';
+import { inTurn } from '../state/edits';
 import { useDataset } from '../state/engine';
 import { CleanUp } from './clean-up';
 import { useSetup } from './contour';
 import { LabelList } from './label-list';
-import { addLabel, inTurn, openCanvas, retrace, useHistory } from './label-state';
+import { addLabel, openCanvas, retrace, useHistory } from './label-state';
 import { LabelTable } from './label-table';
 import { ToolButtons } from './tool-buttons';
 

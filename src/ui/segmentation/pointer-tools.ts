@@ -2,11 +2,12 @@ import { create } from 'zustand';
 import { applyToPoint, applyToVector } from '../../core/affine';
 import { cornersOf, indexToWorld, worldToIndex } from '../../core/grid';
 import { norm, subtract, vec3, type Vec3 } from '../../core/vec';
+import { inTurn } from '../state/edits';
 import { datasetInfo } from '../state/engine';
 import { moveCrosshair } from '../viewer/navigation';
 import type { Tool, ToolEvent } from '../viewer/tools';
 import { contourMask, inputOf, pointsOf, regrow, setup, type Canvas } from './contour';
-import { edit, inTurn, targetIn, useBrush } from './label-state';
+import { edit, targetIn, useBrush } from './label-state';
 
 /** A click this near a seed removes it. */
 const SEED_REACH_PIXELS = 8;

@@ -45,13 +45,11 @@ function useMeasured(): Measured[] {
     const timer = setTimeout(() => {
       void attempt(async () => {
         const all = await Promise.all(
-          images
-            .slice(0, 2)
-            .map(async ({ id, name, image }) => ({
-              ...(await measureQuality(id)),
-              name,
-              unit: image?.unit,
-            })),
+          images.slice(0, 2).map(async ({ id, name, image }) => ({
+            ...(await measureQuality(id)),
+            name,
+            unit: image?.unit,
+          })),
         );
         if (current) setMeasured(all);
       });

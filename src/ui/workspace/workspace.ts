@@ -4,6 +4,7 @@ import { aboutFile } from '../../core/errors';
 import type { PageState } from '../../engine/workspace/workspace';
 import { download } from '../files/download';
 import { useHistory } from '../methods/history';
+import { editsApplied } from '../state/edits';
 import { engine, refreshEngineState, useEngine } from '../state/engine';
 import { rescuedWorkspace } from '../state/recovery';
 import { useSelection } from '../state/selection';
@@ -45,6 +46,7 @@ export const checkSaved = (name: string, page: PageState): Promise<() => void> =
   aboutFile(name, async () => checkPageState(page));
 
 async function currentWorkspace(): Promise<Blob> {
+  await editsApplied();
   if (useEngine.getState().job?.state === 'running') await engine.command('pause');
   return engine.saveWorkspace(savePageState());
 }
