@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { plainGrid } from '../core/grid';
 import { makeVolume } from '../core/volume';
 import { angles, exactScan, testGeometry } from '../ct/testing/phantom';
+import { CHUNKS_IN_FLIGHT } from '../gpu/overheads';
 import { createGpuVolume } from '../gpu/volume';
 import { defineMethod } from '../method/method';
 import { toggle } from '../method/params';
@@ -136,6 +137,7 @@ test('a hundred cycles of opening, running, drawing and closing leave no GPU mem
       return job.ended.then(stop);
     },
   ];
+  const isStaging = (made) => made.size && made.usage & GPUBufferUsage.MAP_READ;
   const left = [];
   for (let cycle = 0; cycle < 100; cycle++) {
     const inputs = { scan: datasets.add({ name: 'scan', data: { ...scan }, notes: [] }) };
@@ -144,9 +146,12 @@ test('a hundred cycles of opening, running, drawing and closing leave no GPU mem
     await draw(image);
     await sequels[cycle % sequels.length](inputs, image);
     for (const { id } of datasets.list()) await engine.remove(id);
-    left.push({ bytes: engine.state.allocatedBytes, objects: live.size });
+    const objects = [...live].filter((made) => !isStaging(made)).length;
+    left.push({ bytes: engine.state.allocatedBytes, objects });
   }
-  // The first rounds fill caches: staging buffers, and the renderer's own.
-  expect(left.at(-1)).toEqual(left[3 * sequels.length - 1]);
-  expect(new Set(left.map(({ bytes }) => bytes)).size).toBe(1);
+  expect(left).toEqual(left.map(() => left[0]));
+  // Staging buffers are pooled. How full the pool gets depends on which reads overlap.
+  const pooled = [...live].filter(isStaging).map(({ size }) => size);
+  for (const size of pooled)
+    expect(pooled.filter((other) => other === size).length).toBeLessThanOrEqual(CHUNKS_IN_FLIGHT);
 });

@@ -133,17 +133,16 @@ export class Transfers {
   ): Promise<void> {
     const { chunk } = this.overheads;
     const size = length > chunk ? length : 2 ** Math.ceil(Math.log2(Math.max(256, length)));
-    const idle = this.staging.get(size) ?? [];
     const buffer =
-      idle.pop() ??
+      this.staging.get(size)?.pop() ??
       this.device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
     copy(this.stream.encoder(), buffer);
     this.stream.flush();
     await buffer.mapAsync(GPUMapMode.READ, 0, length);
     consume(new Uint8Array(buffer.getMappedRange(0, length)));
     buffer.unmap();
+    const idle = this.staging.get(size) ?? [];
     if (size > chunk || idle.length >= CHUNKS_IN_FLIGHT) return buffer.destroy();
-    idle.push(buffer);
-    this.staging.set(size, idle);
+    this.staging.set(size, [...idle, buffer]);
   }
 }
