@@ -33,7 +33,7 @@ test('a slice is scanned with few noisy views, and reconstructed beside its resi
   await button(page, 'Run').click();
   await expect(activity(page)).toContainText('Simulated scan done');
 
-  await page.getByRole('tab', { name: 'Reconstruct' }).click();
+  await page.getByRole('tab', { name: 'CT', exact: true }).click();
   await choose(page, 'Scan', 'Simulated scan');
   await choose(page, 'Method', 'Total variation');
   await button(page, 'Run').click();

@@ -46,7 +46,8 @@ test('the built program has every decoder', async () => {
 test('convert reads raw voxels by its flags, and overwrites nothing that it was not given', async () => {
   const folder = folderOf({ 'a.raw': Uint8Array.of(0, 1, 0, 2, 0, 3, 0, 4) });
   const flags = ['--size', '2,1,2', '--type', 'int16', '--big-endian', '--spacing', '1,2,3'];
-  const convert = (out = 'out') => tomolux(['convert', join(folder, 'a.raw'), join(folder, out), ...flags]);
+  const convert = (out = 'out') =>
+    tomolux(['convert', join(folder, 'a.raw'), join(folder, out), ...flags]);
   expect(convert().status).toBe(0);
   const { grid, data } = await openPath(join(folder, 'out'));
   expect([grid.spacingMm, [...data]]).toEqual([
@@ -54,7 +55,7 @@ test('convert reads raw voxels by its flags, and overwrites nothing that it was 
     [1, 2, 3, 4],
   ]);
   expect(convert().stderr).toMatch(/out: this is a folder that holds files already/);
-expect(convert('a.mhd').stderr).toMatch(/a.raw exists already/);
+  expect(convert('a.mhd').stderr).toMatch(/a.raw exists already/);
 });
 
 test('a failure names the file and leaves no output', () => {

@@ -14,9 +14,13 @@ export function dataPath(relative) {
 export const filesOf = (contents) =>
   memoryFiles(new Map(Object.entries(contents).map(([path, part]) => [path, new Blob([part])])));
 
+const scratch = [];
+process.on('exit', () =>
+  scratch.forEach((folder) => rmSync(folder, { recursive: true, force: true })),
+);
+
 /** A new folder, removed when the process ends. */
 export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'tomolux-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  scratch.push(mkdtempSync(join(tmpdir(), 'tomolux-')));
+  return scratch.at(-1);
 }
