@@ -14,7 +14,7 @@ const SOFTWARE_WEBGPU = [
 /** Browser tests, on the production build as `tomolux serve` serves it. */
 export default defineConfig({
   testDir: 'e2e',
-  workers: 1,
+  workers: 2,
   timeout: 300_000,
   expect: { timeout: 120_000 },
   reporter: 'list',

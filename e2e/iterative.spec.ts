@@ -37,7 +37,7 @@ test('a slice is scanned with few noisy views, and reconstructed beside its resi
   await choose(page, 'Scan', 'Simulated scan');
   await choose(page, 'Method', 'Total variation');
   await button(page, 'Run').click();
-  await expect(activity(page)).toContainText('Total variation done', { timeout: 60_000 });
+  await expect(activity(page)).toContainText('Total variation done');
   await expect(page.getByText(/^Residual: 0\.0/)).toBeVisible();
 
   const image = await openPath(await save(page, 'MetaImage'));

@@ -84,11 +84,11 @@ test('every lesson is stepped through, from the gallery to the end', async ({ pa
   await expect(page.locator('.data-list li')).toHaveCount(0);
 });
 
-/** The panels whose middle parts are of one grey. */
+/** The panels that are of one grey, leaving out the captions at their edges. */
 async function blankPanels(page, count) {
   const { grey } = await picture(page.locator('.views'));
   const [columns, rows] = [Math.min(2, count), Math.ceil(count / 2)];
-  const places = Array.from({ length: 400 }, (_, at) => [0.25 + (at % 20) / 40, 0.3 + at / 1000]);
+  const places = Array.from({ length: 400 }, (_, at) => [0.15 + (at % 20) / 28, 0.3 + at / 1000]);
   return [...Array(count).keys()].filter((panel) => {
     const greys = places.map(([x, y]) =>
       grey(((panel % 2) + x) / columns, ((panel >> 1) + y) / rows),
