@@ -31,6 +31,7 @@ test.each([
   [small, '"radians" or "degrees"'],
   ['view,angle\n1,\n2,\n3,', 'row 1 has an empty cell'],
   ['file,angle\na.tif,0\nb.tif,n/a', 'on line 3'],
+  ['view\n1\n2\n3', 'the only column is "view"'],
   ['angles\n', 'no angles'],
 ])('%j is refused', (text, message) => expect(() => parseAngleList(text)).toThrow(message));
 

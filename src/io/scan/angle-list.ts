@@ -4,6 +4,7 @@ import { degrees } from '../../core/vec';
 import { parseNumberTable, type NumberTable } from './number-table';
 
 const ANGLE_TITLE = /angle|theta/i;
+const COUNTER_TITLE = /^\W*(view|frame|index|number|no)\W*$/i;
 
 /** Whether many angles lie so close together that they are more likely radians than degrees. */
 export function lookLikeRadians(angles: readonly number[]): boolean {
@@ -25,6 +26,9 @@ function listedAngles({ titles, rows }: NumberTable): number[] {
   const numbered =
     rows.length > 2 && rows.every((row, index) => row.length > 1 && row[0] === rows[0][0] + index);
   if (numbered) return rows.map((row) => row[1]);
+  if (titles.length === 1 && COUNTER_TITLE.test(titles[0])) {
+    throw new InputError(`the only column is "${titles[0].trim()}"; the angles' column is missing`);
+  }
   const angles = rows.flat();
   const steps = angles.slice(1).map((angle, index) => angle - angles[index]);
   const oneWay = steps.every((step) => step > 0) || steps.every((step) => step < 0);

@@ -102,6 +102,7 @@ describe('landmark tables', () => {
     ['x1,y1,z1,x2,y2\n1,2,3,4,5', /only one point of each pair has a z/],
     ['x,y,z\n1,,\n4,5,6', /line 2, column 2/],
     ['x,y,z\n1,5,2,5,3,5', /line 2 has 6 cells/],
+    ['name,x,y\nA,1,2\nB,3,4\nTotal,4,6', /line 4: "Total" looks like a summary/],
     ['x (px),y (px)\n1,2', /in px, and must be in mm/],
   ])('%j is explained', (text, message) => expect(() => readPointsCsv(text)).toThrow(message));
 });

@@ -98,6 +98,13 @@ function checkWidth({ cells, line }: Row, top: Row): void {
   );
 }
 
+/** A row of totals or means under the table would count as one more point. */
+function checkNotSummary({ cells, line }: Row): void {
+  const title = cells.find((cell) => /^((grand |sub)?totals?|sum|mean|average):?$/i.test(cell));
+  if (!title) return;
+  throw new InputError(`line ${line}: "${title}" looks like a summary; remove or rename the row`);
+}
+
 /** Reads points, or landmark pairs, in millimetres. */
 export function readPointsCsv(text: string): Points {
   const rows = rowsOf(text);
@@ -115,7 +122,10 @@ export function readPointsCsv(text: string): Points {
   const data = rows
     .slice(heading ? rows.indexOf(heading) + 1 : first)
     .filter((row) => !isRemark(row));
-  for (const row of data) checkWidth(row, heading ?? rows[first]);
+  for (const row of data) {
+    checkWidth(row, heading ?? rows[first]);
+    checkNotSummary(row);
+  }
   return {
     kind: 'points',
     positionsMm: data.map((row) => pointIn(row, fixed)),
