@@ -26,6 +26,9 @@ const AXIS: uPlot.Axis = {
   values: (_, splits) => splits.map((value) => formatNumber(value, 6)),
 };
 
+/** Distances between the ticks of an axis that counts. */
+const WHOLE_STEPS = [1, 10, 100, 1000, 10000].flatMap((power) => [power, 2 * power, 5 * power]);
+
 /** Wide enough for the longest number. It is asked once before there are any. */
 const axisWidth = (_: uPlot, labels: string[] | null): number =>
   14 + 6.5 * Math.max(4, ...(labels ?? []).map(({ length }) => length));
@@ -34,6 +37,7 @@ const axisWidth = (_: uPlot, labels: string[] | null): number =>
 export function Plot({ title, x, y, xLabel, height = 110, second }: PlotProps): ReactNode {
   const holder = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(undefined);
+  const numbered = x === undefined;
 
   useEffect(() => {
     const element = holder.current as HTMLDivElement;
@@ -44,7 +48,7 @@ export function Plot({ title, x, y, xLabel, height = 110, second }: PlotProps): 
       cursor: { show: false },
       scales: { x: { time: false } },
       axes: [
-        { ...AXIS, size: 20, label: xLabel },
+        { ...AXIS, size: 20, label: xLabel, ...(numbered && { incrs: WHOLE_STEPS }) },
         { ...AXIS, size: axisWidth, space: 22 },
       ],
       series: [
@@ -62,7 +66,7 @@ export function Plot({ title, x, y, xLabel, height = 110, second }: PlotProps): 
       observer.disconnect();
       chart.destroy();
     };
-  }, [height, xLabel]);
+  }, [height, xLabel, numbered]);
 
   useEffect(() => {
     const curves = [{ x: x ?? y.map((_, index) => index + 1), y }, second ?? { x: [], y: [] }];
