@@ -172,6 +172,15 @@ test('a window gives exact greys, in layers and frames, and a still view draws n
   }).toPass();
 });
 
+/** Makes the engine slow to read from the GPU, as it is on a busy machine. */
+function delayReads(ms) {
+  const { mapAsync } = GPUBuffer.prototype;
+  GPUBuffer.prototype.mapAsync = async function (...given) {
+    await mapAsync.apply(this, given);
+    await new Promise((resolve) => setTimeout(resolve, ms));
+  };
+}
+
 test('measurements on an anisotropic oblique volume read true, and are exported', async ({
   page,
 }) => {
@@ -205,25 +214,28 @@ test('measurements on an anisotropic oblique volume read true, and are exported'
   await page.keyboard.press('e');
   await dragThrough(page, 'Axial', [5, 5, 0], [15, 11, 0]);
   await page.keyboard.press('l');
-  await dragThrough(page, 'Axial', ...ends);
+  await dragThrough(page, 'Axial', ends[0], [-8, 9, 0]);
   const panel = page.getByRole('region', { name: 'Measurements' });
   await expect(panel).toContainText('70 ± 0');
   await expect(panel.getByRole('img', { name: /^Plot of/ })).toBeVisible();
+  // The line is moved and exported while the plot still shows its old values.
+  await page.workers().at(-1).evaluate(delayReads, 2000);
+  await dragThrough(page, 'Axial', [-8, 9, 0], ends[1]);
 
   const exported = async (name) =>
     readFileSync(await downloaded(page, () => button(page, name).click()), 'utf8')
       .trim()
       .split('\r\n')
       .map((line) => line.split(','));
+  const profile = (await exported('Export profile')).slice(1).map(([, value]) => Number(value));
+  expect(Math.min(profile[0], profile.at(-1))).toBeGreaterThan(900);
+  expect(profile[profile.length >> 1]).toBeLessThan(5);
   const [columns, ...rows] = await exported('Export measurements');
   const cell = (row, name) => rows[row][columns.indexOf(name)];
   expect(Math.abs(cell(0, 'length_mm') - 30)).toBeLessThan(0.2);
   expect(Math.abs(cell(1, 'angle_deg') - 45)).toBeLessThan(1);
   expect(Math.abs(cell(2, 'area_mm2') - 15 * Math.PI)).toBeLessThan(2);
   expect([cell(2, 'image'), cell(2, 'mean')]).toEqual(["'=spots.mha", '70']);
-  const profile = (await exported('Export profile')).slice(1).map(([, value]) => Number(value));
-  expect(Math.min(profile[0], profile.at(-1))).toBeGreaterThan(900);
-  expect(profile[profile.length >> 1]).toBeLessThan(5);
 
   await choose(page, 'Layout', 'Axial');
   await expect(view(page, 'Coronal')).toHaveCount(0);

@@ -3,6 +3,7 @@ import { Button } from 'react-aria-components';
 import { formatCsv, type CsvCell } from '../../core/csv';
 import { formatNumber } from '../../core/format';
 import { download } from '../files/download';
+import { inTurn } from '../state/edits';
 
 export type Rows = readonly (readonly CsvCell[])[];
 
@@ -36,16 +37,19 @@ export function Table({ label, rows: [head, ...body] }: { label: string; rows: R
   );
 }
 
+/** Figures that follow the user's hand may lag on screen, so those are given as a function. */
 export function CsvButton({
   name,
   rows,
   children,
 }: {
   name: string;
-  rows: Rows;
+  rows: Rows | (() => Promise<Rows>);
   children: ReactNode;
 }): ReactNode {
-  return (
-    <Button onPress={() => download(new Blob([formatCsv(rows)]), `${name}.csv`)}>{children}</Button>
-  );
+  async function save(): Promise<void> {
+    const table = typeof rows === 'function' ? await rows() : rows;
+    download(new Blob([formatCsv(table)]), `${name}.csv`);
+  }
+  return <Button onPress={() => inTurn(save)}>{children}</Button>;
 }

@@ -47,7 +47,7 @@ export function LabelTable({ dataset }: { dataset: string }): ReactNode {
           <div className="label-table" role="group" aria-label="Label table" tabIndex={0}>
             <Table label="Label measurements" rows={transposed(rows)} />
           </div>
-          <CsvButton name="labels" rows={rows}>
+          <CsvButton name="labels" rows={() => engine.measureLabels(dataset, { image, reference })}>
             Save table as CSV
           </CsvButton>
         </>

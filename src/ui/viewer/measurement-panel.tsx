@@ -9,7 +9,6 @@ import { IconButton } from './icon-button';
 import { nameOf, removeMeasurement, useMeasurements } from './measurements';
 import { moveCrosshair } from './navigation';
 import {
-  distancesMm,
   meanText,
   measurementRows,
   profileRows,
@@ -19,7 +18,7 @@ import {
 } from './readings';
 
 function Values({ item, reading }: { item: Measurement; reading: Reading }): ReactNode {
-  const { name, unit, summary, profile } = reading;
+  const { dataset, name, unit, summary, profile } = reading;
   if (!summary) return null;
   if (!profile) {
     return (
@@ -29,16 +28,16 @@ function Values({ item, reading }: { item: Measurement; reading: Reading }): Rea
       </p>
     );
   }
-  const known = (_: number, step: number): boolean => Number.isFinite(profile[step]);
+  const known = (_: number, step: number): boolean => Number.isFinite(profile.values[step]);
   return (
     <>
       <Plot
         title={unit ? `${name}, ${unit}` : name}
-        x={distancesMm(item, profile).filter(known)}
-        y={profile.filter(known)}
+        x={profile.distancesMm.filter(known)}
+        y={profile.values.filter(known)}
         xLabel="mm"
       />
-      <CsvButton name={`profile-${item.id}`} rows={profileRows(item, reading)}>
+      <CsvButton name={`profile-${item.id}`} rows={() => profileRows(item, dataset)}>
         Export profile
       </CsvButton>
     </>
@@ -79,7 +78,6 @@ function Entry({ item }: { item: Measurement }): ReactNode {
 
 export function MeasurementPanel(): ReactNode {
   const items = useMeasurements((state) => state.items);
-  const readings = useReadings();
   if (items.length === 0) return null;
   return (
     <section aria-label="Measurements">
@@ -90,7 +88,7 @@ export function MeasurementPanel(): ReactNode {
         ))}
       </ul>
       <div className="buttons">
-        <CsvButton name="measurements" rows={measurementRows(items, readings)}>
+        <CsvButton name="measurements" rows={() => measurementRows(items)}>
           Export measurements
         </CsvButton>
       </div>

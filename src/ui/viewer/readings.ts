@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { CsvCell } from '../../core/csv';
+import { InputError } from '../../core/errors';
 import { formatNumber } from '../../core/format';
 import {
   angleDeg,
@@ -22,7 +23,7 @@ export interface Reading {
   name: string;
   unit: string;
   summary?: RegionValues;
-  profile?: number[];
+  profile?: { distancesMm: number[]; values: number[] };
 }
 
 /** A reading for each image on show, by the id of the measurement. */
@@ -33,6 +34,11 @@ export const useReadings = create<Readings>(() => ({}));
 /** A measurement is replaced when it moves, so a reading holds until the voxels change. */
 const taken = new WeakMap<Measurement, Map<string, { stamp?: string; reading: Reading }>>();
 
+function profileOf(item: Measurement, values: number[]): Reading['profile'] {
+  const distancesMm = values.map((_, step) => (step * lengthMm(item)) / (values.length - 1));
+  return { distancesMm, values };
+}
+
 async function read(item: Measurement, layer: Layer): Promise<Reading> {
   const { dataset } = layer;
   const stamp = await engine.stampOf(layer);
@@ -40,19 +46,23 @@ async function read(item: Measurement, layer: Layer): Promise<Reading> {
   if (known.has(dataset) && known.get(dataset).stamp === stamp) return known.get(dataset).reading;
   const values = await engine.valuesUnder(layer, item);
   const { name = '', image } = datasetInfo(dataset) ?? {};
-  const profile = isRegion(item) ? undefined : [...values];
+  const profile = isRegion(item) ? undefined : profileOf(item, [...values]);
   const reading = { dataset, name, unit: image?.unit ?? '', summary: summarise(values), profile };
   taken.set(item, known.set(dataset, { stamp, reading }));
   return reading;
 }
 
-async function refresh(): Promise<void> {
+async function readAll(items: Measurement[]): Promise<Readings> {
   const images = useScene.getState().layers.filter((layer) => layer.visible && !isLabels(layer));
-  const { items } = useMeasurements.getState();
   const entries = items
     .filter((item) => isRegion(item) || item.kind === 'profile')
     .map(async (item) => [item.id, await Promise.all(images.map((layer) => read(item, layer)))]);
-  if (items.length > 0) useReadings.setState(Object.fromEntries(await Promise.all(entries)), true);
+  return Object.fromEntries(await Promise.all(entries));
+}
+
+async function refresh(): Promise<void> {
+  const { items } = useMeasurements.getState();
+  if (items.length > 0) useReadings.setState(await readAll(items), true);
 }
 
 const enqueue = latestOnly();
@@ -80,7 +90,8 @@ const COLUMNS = [
 ].flatMap((names) => names.split(','));
 
 /** A row for each measurement, and for each image that it reads. */
-export function measurementRows(items: Measurement[], all: Readings): CsvCell[][] {
+export async function measurementRows(items: Measurement[]): Promise<CsvCell[][]> {
+  const all = await readAll(items);
   const rows = items.flatMap((item) => {
     const isLine = item.kind === 'ruler' || item.kind === 'profile';
     const sizes = [
@@ -98,11 +109,10 @@ export function measurementRows(items: Measurement[], all: Readings): CsvCell[][
   return [COLUMNS, ...rows];
 }
 
-export function distancesMm(item: Measurement, profile: number[]): number[] {
-  return profile.map((_, step) => (step * lengthMm(item)) / (profile.length - 1));
-}
-
-export function profileRows(item: Measurement, { name, unit, profile = [] }: Reading): CsvCell[][] {
-  const rows = distancesMm(item, profile).map((mm, step) => [mm, profile[step]]);
+export async function profileRows(item: Measurement, dataset: string): Promise<CsvCell[][]> {
+  const readings = (await readAll([item]))[item.id];
+  const { name, unit, profile } = readings?.find((reading) => reading.dataset === dataset) ?? {};
+  if (!profile) throw new InputError('The image of this profile is no longer on show.');
+  const rows = profile.distancesMm.map((mm, step) => [mm, profile.values[step]]);
   return [['distance_mm', unit ? `${name} (${unit})` : name], ...rows];
 }
