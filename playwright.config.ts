@@ -9,6 +9,9 @@ const SOFTWARE_WEBGPU = [
   '--use-vulkan=swiftshader',
   '--use-webgpu-adapter=swiftshader',
   '--use-angle=swiftshader',
+  // Text and plots drawn through SwiftShader would cost more than the methods under test.
+  '--disable-gpu-rasterization',
+  '--disable-accelerated-2d-canvas',
 ];
 
 /** Browser tests, on the production build as `tomolux serve` serves it. */
