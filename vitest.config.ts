@@ -4,7 +4,14 @@ import { softwareGpuEnvironment } from './src/cli/chromium.ts';
 // Tests run on SwiftShader, so they give the same numbers everywhere.
 // TOMOLUX_TEST_GPU=hardware runs them on this machine's own adapter.
 const env = process.env.TOMOLUX_TEST_GPU === 'hardware' ? {} : softwareGpuEnvironment();
-const shared = { env, testTimeout: 300_000, hookTimeout: 300_000 };
+const shared = {
+  env,
+  testTimeout: 300_000,
+  hookTimeout: 300_000,
+  // Loading the engine takes seconds, so files share their modules. Each opens its own devices.
+  isolate: false,
+  setupFiles: 'src/testing/setup.ts',
+};
 
 export default defineConfig({
   test: {

@@ -1,16 +1,9 @@
-import { afterAll } from 'vitest';
-import { openDawnDevice } from '../cli/dawn';
 import { Engine } from '../engine/engine';
-
-const devices = [];
-afterAll(() => devices.forEach((device) => device.handle.destroy()));
+import { testDevice } from './devices';
 
 /** An engine on a new device. `{ minimal: true }` gives the default limits and no features. */
 export async function testEngine(options = {}, methods = undefined) {
-  const device = await openDawnDevice(options);
-  if (!device) throw new Error('No WebGPU adapter. Run "npm run setup" to install Chromium.');
-  devices.push(device);
-  return new Engine(device, methods);
+  return new Engine(await testDevice(options), methods);
 }
 
 /** Runs a method on host data. Returns the job, and each output, in host memory, under its name. */

@@ -15,11 +15,14 @@ export const filesOf = (contents) =>
   memoryFiles(new Map(Object.entries(contents).map(([path, part]) => [path, new Blob([part])])));
 
 const scratch = [];
-process.on('exit', () =>
-  scratch.forEach((folder) => rmSync(folder, { recursive: true, force: true })),
-);
 
-/** A new folder, removed when the process ends. */
+export function removeScratchFolders() {
+  for (const folder of scratch.splice(0)) rmSync(folder, { recursive: true, force: true });
+}
+
+process.on('exit', removeScratchFolders);
+
+/** A new folder, removed when the test file or the process ends. */
 export function scratchFolder() {
   scratch.push(mkdtempSync(join(tmpdir(), 'tomolux-')));
   return scratch.at(-1);
