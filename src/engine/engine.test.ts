@@ -65,6 +65,16 @@ test('a paused job takes single steps, and a live parameter steers it', async ()
   expect(await valueOf(engine, await job.ended)).toBe(32);
 });
 
+test('a step that is asked for while the one before still runs is not lost', async () => {
+  const engine = await counting();
+  const job = engine.start(request({}));
+  job.pause();
+  job.step();
+  await vi.waitFor(() => expect(job.info.metrics.total).toHaveLength(2), 20_000);
+  job.cancel();
+  expect(await valueOf(engine, await job.ended)).toBe(2);
+});
+
 test('a live change that comes too late starts another run', async () => {
   const engine = await counting();
   const job = engine.start(request({ steps: 1 }));

@@ -39,6 +39,8 @@ export class Job {
   /** When the job is to stop, once that has been asked for. */
   private stopAt = Infinity;
   private wake?: () => void;
+  /** A step was asked for, perhaps before the last one had ended. */
+  private stepWanted = false;
   private metricsRead: Promise<void> = Promise.resolve();
 
   /** `request.params` are already checked. The job starts when `previous` has ended. */
@@ -90,6 +92,7 @@ export class Job {
 
   /** Takes one step, and stays paused. */
   step(): void {
+    this.stepWanted = this.info.state === 'paused';
     this.pause();
     this.wake?.();
   }
@@ -176,7 +179,8 @@ export class Job {
         this.update({ seconds: this.info.seconds + (performance.now() - start) / 1000 });
         if (done) return true;
         if (value?.preview === 'shown') await this.rest(SETTLE_MS);
-        if (this.info.state === 'paused') await this.rest();
+        if (this.info.state === 'paused' && !this.stepWanted) await this.rest();
+        this.stepWanted = false;
       }
       return false;
     } finally {

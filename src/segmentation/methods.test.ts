@@ -149,6 +149,23 @@ describe('a leak through a bridge', () => {
   });
 });
 
+test('once a contour moves, every step of its job moves it on', async () => {
+  const inputs = { image: engine.datasets.add({ name: '', data: image, notes: [] }) };
+  const job = engine.start({ method: 'range', inputs, params: { seed, lower: 60 } });
+  // A job adds to its time once for each step.
+  const steps = new Map();
+  const stop = engine.subscribe(() => {
+    const { seconds, report, progress } = job.info;
+    if (!steps.has(seconds) && progress < 1) steps.set(seconds, report.iterations);
+  });
+  const { metrics } = await job.ended;
+  stop();
+  const reached = [...steps.values()].filter(Boolean);
+  expect(metrics.millilitres.length).toBeGreaterThan(1);
+  expect(reached).toHaveLength(2 * metrics.millilitres.length);
+  expect(reached).toEqual([...new Set(reached)]);
+});
+
 test('a changed setting or seed is never answered from an earlier run', async () => {
   const inputs = {
     image: engine.datasets.add({ name: '', data: scanOf(both, { sigma: 25 }), notes: [] }),

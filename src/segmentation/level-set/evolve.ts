@@ -103,6 +103,8 @@ export async function* evolve<Params extends EvolutionParams>(
   let params = evolution.params();
   let forces = fit(evolution, census, params);
   let progress = 0;
+  // A census goes out with the step after it, so that no step leaves the contour where it was.
+  let metrics: Step['metrics'];
   levelSet.apply(forces);
 
   async function* advance(rounds: number): AsyncGenerator<Step> {
@@ -117,9 +119,11 @@ export async function* evolve<Params extends EvolutionParams>(
       if ((watched && !slowToDraw) || round === rounds) {
         yield {
           progress,
+          metrics,
           chosen: forces.speed.chosen,
           report: { iterations: levelSet.iterations },
         };
+        metrics = undefined;
       }
       if (watched) await pace((1000 * (levelSet.timeMm - timeMm)) / levelSet.voxelMm / params.pace);
     }
@@ -151,7 +155,7 @@ export async function* evolve<Params extends EvolutionParams>(
     const settled = Math.log(Math.abs(meanSpeed)) / Math.log(params.stillness);
     progress = Math.max(progress, Math.min(0.95, settled));
     const [name, perUnit] = dimensions === 3 ? ['millilitres', 1000] : ['squareMillimetres', 1];
-    yield { progress, metrics: { [name]: census.volume / perUnit } };
+    metrics = { [name]: census.volume / perUnit };
   }
   const { speed, curvatureMm } = forces;
   if (converged && speed.advection === undefined) {
@@ -161,6 +165,7 @@ export async function* evolve<Params extends EvolutionParams>(
   }
   yield {
     progress: 1,
+    metrics,
     notes: closingNotes(forces, census, converged),
     report: { converged, curvatureMm, iterations: levelSet.iterations },
   };
