@@ -18,14 +18,15 @@ const SOFTWARE_WEBGPU = [
 export default defineConfig({
   testDir: 'e2e',
   workers: 2,
-  timeout: 300_000,
-  expect: { timeout: 120_000 },
+  // These limits only end a test that hangs. A software GPU may be several times slower than usual.
+  timeout: 900_000,
+  expect: { timeout: 240_000 },
   reporter: 'list',
   use: {
     baseURL: `http://127.0.0.1:${port}`,
     // Each test would store the whole site again. The test of offline use allows it.
     serviceWorkers: 'block',
-    actionTimeout: 60_000,
+    actionTimeout: 120_000,
     viewport: { width: 1366, height: 768 },
     launchOptions: { executablePath: findChromium(), args: SOFTWARE_WEBGPU },
   },

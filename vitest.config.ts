@@ -6,7 +6,7 @@ import { softwareGpuEnvironment } from './src/cli/chromium.ts';
 const env = process.env.TOMOLUX_TEST_GPU === 'hardware' ? {} : softwareGpuEnvironment();
 const shared = {
   env,
-  testTimeout: 300_000,
+  testTimeout: 600_000,
   hookTimeout: 300_000,
   // Loading the engine takes seconds, so files share their modules. Each opens its own devices.
   isolate: false,

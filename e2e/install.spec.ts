@@ -110,7 +110,6 @@ test('from a tarball, the commands and the library’s examples work', async ({ 
 });
 
 test('from a git address, the package builds itself and the commands work', async () => {
-  test.setTimeout(600_000);
   // A repository of the files as they are now, committed or not.
   const repository = scratchFolder();
   const files = await run(

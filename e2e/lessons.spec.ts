@@ -65,7 +65,6 @@ const CLAIMS = {
 };
 
 test('every lesson is stepped through, from the gallery to the end', async ({ page }) => {
-  test.setTimeout(900_000);
   await visitEmpty(page);
   await fromMenu(page, 'Lessons', /^1\. /);
   const steps = LESSONS.flatMap((lesson) => lesson.steps);

@@ -48,9 +48,7 @@ test('a job beyond the budget is announced, split, shown reduced and saved whole
 
   await button(page, 'Run').click();
   const notice = page.getByRole('note');
-  await expect(notice).toContainText(/reduced copy of \d+ × \d+ × 1 voxels.*all 2000 × 2000 × 2/, {
-    timeout: 60_000,
-  });
+  await expect(notice).toContainText(/reduced copy of \d+ × \d+ × 1 voxels.*all 2000 × 2000 × 2/);
   await expect
     .poll(async () => (await picture(view(page, 'Axial'))).grey(0.5, 0.5))
     .toBeGreaterThan(30);

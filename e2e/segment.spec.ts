@@ -37,7 +37,7 @@ test('a seed grows, is steered, rewound, painted, undone and exported', async ({
     await button(page, 'Step').click();
     await expect.poll(async () => Number(await rewind.inputValue())).toBeGreaterThan(paused);
     await button(page, 'Resume').click();
-    await expect(button(page, 'Pause')).toBeDisabled({ timeout: 60_000 });
+    await expect(button(page, 'Pause')).toBeDisabled();
     expect(meanInBall(await savedMask(page), SPLEEN, 10)).toBe(1);
   });
 

@@ -13,7 +13,7 @@ const enter = (page, name) => page.getByRole('tab', { name, exact: true }).click
 
 async function run(page, title) {
   await button(page, 'Run').click();
-  await expect(activity(page)).toContainText(new RegExp(`${title}.* done`), { timeout: 240_000 });
+  await expect(activity(page)).toContainText(new RegExp(`${title}.* done`));
 }
 
 /** Each picture's link, and what is done once it has opened. */
@@ -73,8 +73,7 @@ for (const [name, [link, act]] of Object.entries(SHOTS)) {
   test(name, async ({ page }) => {
     await page.goto(`/#${link}`);
     await expect(page.locator('.data-list li').first()).toBeAttached();
-    const idle = () =>
-      expect(activity(page)).not.toContainText(/Making|running/, { timeout: 240_000 });
+    const idle = () => expect(activity(page)).not.toContainText(/Making|running/);
     await idle();
     await act?.(page);
     await page.mouse.move(0, 0);

@@ -87,7 +87,7 @@ for (const { id } of SAMPLES) {
   test(`sample-${id}`, async ({ page }) => {
     await page.goto(`/#sample=${id}`);
     await expect(page.locator('.data-list li').first()).toBeVisible();
-    await expect(activity(page)).not.toContainText(/Making|running/, { timeout: 240_000 });
+    await expect(activity(page)).not.toContainText(/Making|running/);
     const cover = COVER_VIEWS[id];
     await save(page, `sample-${id}`, [
       cover ? view(page, cover) : page.locator('.viewport').first(),

@@ -25,7 +25,7 @@ test('the eight baseline cases reach a mean Dice of 0.78 from their seeds, and 0
   }
   expect(mean(byDefault)).toBeGreaterThan(0.78);
   expect(mean(tuned)).toBeGreaterThan(0.84);
-}, 400_000);
+});
 
 test.each(HELD_OUT)('the default finds the $name', async (each) => {
   expect(await score(each)).toBeGreaterThan(0.7);

@@ -84,7 +84,7 @@ test('with 30 noisy views, OS-SART and CGLS beat FDK, and TV has under 0.35 of i
   expect(errors['os-sart']).toBeLessThan(errors.fdk);
   expect(errors.cgls).toBeLessThan(errors.fdk);
   expect(errors.tv).toBeLessThan(0.35 * errors.fdk);
-}, 120_000);
+});
 
 test('the automatic TV weight follows the scale of the data, and finds its noise', async () => {
   const scan = withNoise(
