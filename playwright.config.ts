@@ -19,7 +19,7 @@ export default defineConfig({
   testDir: 'e2e',
   workers: 2,
   // These limits only end a test that hangs. A software GPU may be several times slower than usual.
-  timeout: 900_000,
+  timeout: 1_200_000,
   expect: { timeout: 240_000 },
   reporter: 'list',
   use: {
