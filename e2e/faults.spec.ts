@@ -1,10 +1,17 @@
 import { openPath } from '../src/testing/cli';
 import { choice, datasets, openNoisyScan, setting, type } from './tuning';
 import { greysOf } from './viewer';
-import { activity, button, downloaded, expect, fromMenu, pick, save, test } from './workbench';
-
-/** The engine's worker, which is the only one once the files are open. */
-const inEngine = (page, script) => page.workers().at(-1).evaluate(script);
+import {
+  activity,
+  button,
+  downloaded,
+  expect,
+  fromMenu,
+  inEngine,
+  pick,
+  save,
+  test,
+} from './workbench';
 
 /** Destroys the device when work is next recorded on it. */
 function doomDevice() {

@@ -13,6 +13,7 @@ import {
   downloaded,
   expect,
   folderOf,
+  inEngine,
   pick,
   test,
   view,
@@ -219,7 +220,7 @@ test('measurements on an anisotropic oblique volume read true, and are exported'
   await expect(panel).toContainText('70 ± 0');
   await expect(panel.getByRole('img', { name: /^Plot of/ })).toBeVisible();
   // The line is moved and exported while the plot still shows its old values.
-  await page.workers().at(-1).evaluate(delayReads, 2000);
+  await inEngine(page, delayReads, 2000);
   await dragThrough(page, 'Axial', [-8, 9, 0], ends[1]);
 
   const exported = async (name) =>

@@ -35,6 +35,9 @@ export const choose = (page, name, label) =>
 
 export const view = (page, title) => page.getByRole('region', { name: `${title} view` });
 
+/** Runs `script` in the engine's worker, which is the only one once the files are open. */
+export const inEngine = (page, script, given) => page.workers().at(-1).evaluate(script, given);
+
 /** Loads the workbench without its first sample. */
 export async function visitEmpty(page) {
   await page.goto('/#sample=none');
